@@ -1,0 +1,10 @@
+"""The ``coursekit`` command."""
+
+import typer
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+
+
+@app.callback()
+def main() -> None:
+    """A hands-on course on cost functions."""
