@@ -1,0 +1,6 @@
+"""The one checker, and a module of exercises for each lesson."""
+
+from coursekit.exercises.checker import Exercise, Question, exercise, question
+from coursekit.exercises.verdict import CheckFailed, Verdict
+
+__all__ = ["CheckFailed", "Exercise", "Question", "Verdict", "exercise", "question"]

@@ -1,0 +1,1 @@
+"""The style, the one Explorer, and a module of figures for each topic."""
