@@ -1,0 +1,45 @@
+"""A student's id, and the random numbers that follow from it."""
+
+import hashlib
+import re
+import unicodedata
+
+import numpy as np
+
+VARIABLE = "student_id"
+_ASSIGNMENT = re.compile(
+    rf"""^[ \t]*{VARIABLE}[ \t]*=(?!=)[ \t]*(?:"([^"\n]*)"|'([^'\n]*)'|([^#\n]*))""", re.MULTILINE
+)
+
+
+def own_random(student_id: str | int, topic: str = "") -> np.random.RandomState:
+    """A source of random numbers that is this student's own, and the same on every call.
+
+    Parameters
+    ----------
+    student_id
+        What the student typed. Letter case and spaces around it make no difference.
+    topic
+        Any name, so that one id can have several unrelated data sets.
+
+    Returns
+    -------
+    numpy.random.RandomState
+        NumPy keeps this class's numbers the same in every release, which it does not promise
+        for ``default_rng``. The student and the grader need not run the same release.
+    """
+    name = normal_id(student_id)
+    if not name:
+        print("These are practice data. Type your id in the first cell to get your own.")
+    digest = hashlib.sha256(f"{name}\n{topic}".encode()).digest()
+    return np.random.RandomState(np.frombuffer(digest, dtype="<u4"))
+
+
+def normal_id(student_id: object) -> str:
+    """The form in which ids are compared."""
+    return unicodedata.normalize("NFKC", str(student_id)).strip().casefold()
+
+
+def typed_ids(source: str) -> list[str]:
+    """Every value that a cell gives to the id, read from its text without running it."""
+    return ["".join(match).strip() for match in _ASSIGNMENT.findall(source)]
