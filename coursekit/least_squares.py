@@ -1,0 +1,88 @@
+"""The linear algebra behind `regression.fit`: a QR factorisation, taken in blocks of rows.
+
+Rotating the table [1, X, y] changes no sum of squares, and the right rotation leaves a small
+triangle R above rows of zeros. So R poses the same problem as the whole table, and a triangle
+is solved by substitution. Forming XᵀX would be simpler, but would lose twice as many digits.
+"""
+
+import numpy as np
+from scipy.linalg import lapack
+
+from coursekit.arrays import FloatArray
+
+BLOCK_NUMBERS = 32_768  # A block of rows this large stays in the processor's cache.
+ROUNDING = 8 * np.finfo(float).eps
+
+
+class DependentColumn(Exception):
+    """Feature `column` is, to within rounding, a constant plus multiples of features `others`."""
+
+    def __init__(self, column: int, others: list[int]) -> None:
+        super().__init__(column, others)
+        self.column = column
+        self.others = others
+
+
+def solve(X: FloatArray, y: FloatArray, penalty: float) -> tuple[FloatArray, float]:
+    """The θ that minimises Σ(θ₀ + Xθ − y)² + penalty·Σθⱼ², and that minimum.
+
+    Raises
+    ------
+    DependentColumn
+        If rounding, and not the data, would decide the answer.
+    """
+    m, n = X.shape
+    # Centring keeps a large offset, as in years or timestamps, from swamping the differences.
+    # Any central value will do, because the column of ones absorbs what is left.
+    sample = slice(None, None, max(1, m // 1024))
+    rows = len(y[sample])
+    x_centre, y_centre = X[sample].sum(axis=0) / rows, y[sample].sum() / rows
+
+    R = _triangle(X, y, x_centre, y_centre, penalty)
+    # Each value was rounded at its full size, offset included. With a penalty that is harmless:
+    # it settles whatever the data leave open, so only our own rounding counts.
+    _require_independent(R[:-1, :-1], np.zeros(n) if penalty else x_centre)
+    theta, _ = lapack.dtrtrs(R[:-1, :-1], R[:-1, -1])
+    theta[0] += y_centre - x_centre @ theta[1:]
+    residual = float(R[-1, -1])
+    return theta, residual * residual
+
+
+def _triangle(
+    X: FloatArray, y: FloatArray, x_centre: FloatArray, y_centre: float, penalty: float
+) -> FloatArray:
+    """R for the centred table. Each block of rows is folded into the R of the rows before it."""
+    m, n = X.shape
+    width = n + 2
+    R = np.zeros((width, width), order="F")
+    # The penalty is one more example per feature, which asks for √λ·θⱼ = 0.
+    np.fill_diagonal(R[1:-1, 1:-1], penalty**0.5)
+    height = max(BLOCK_NUMBERS // width, 512)
+    panel = min(max(width // 8, 2), 32)
+    for top in range(0, m, height):
+        rows = slice(top, top + height)
+        block = np.empty((min(height, m - top), width), order="F")
+        block[:, 0] = 1.0
+        block[:, 1:-1] = X[rows]
+        block[:, 1:-1] -= x_centre
+        block[:, -1] = y[rows] - y_centre
+        R = lapack.dtpqrt(0, panel, R, block, overwrite_a=True, overwrite_b=True)[0]
+    return R
+
+
+def _require_independent(R: FloatArray, offsets: FloatArray) -> None:
+    """Find the first column that the columns before it explain, all but for rounding.
+
+    Scale the columns to length 1. Column j of R⁻¹ then holds the weights that mix columns 0 to j
+    into a vector of length 1. Huge weights mean that those columns nearly cancel.
+    """
+    lengths = np.hypot.reduce(R, axis=0)
+    lengths[1:] = np.hypot(lengths[1:], R[0, 0] * offsets)
+    scaled = R / np.where(lengths > 0, lengths, 1.0)
+    np.fill_diagonal(scaled, np.where(scaled.diagonal() == 0, ROUNDING**2, scaled.diagonal()))
+    weights = np.abs(lapack.dtrtri(scaled, overwrite_c=True)[0])
+    independent = weights.max(axis=0) < 1 / ROUNDING
+    if not independent.all():
+        j = int(independent.argmin())
+        involved = weights[1:j, j] > 1e-6 * weights[j, j]
+        raise DependentColumn(j - 1, np.flatnonzero(involved).tolist())

@@ -1,0 +1,7 @@
+"""Searches that work on any cost: descent where it has a gradient, annealing where it has none."""
+
+from coursekit.optimize.annealing import anneal
+from coursekit.optimize.descent import gradient_descent
+from coursekit.optimize.restarts import restart
+
+__all__ = ["anneal", "gradient_descent", "restart"]

@@ -1,0 +1,163 @@
+"""Gradient descent: x ← x − α·∇J(x), again and again."""
+
+import math
+from collections import deque
+from collections.abc import Callable, Sequence
+from itertools import pairwise
+from numbers import Real
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from coursekit.arrays import vector
+from coursekit.budget import Budget
+from coursekit.history import MOST_ROWS, History
+from coursekit.result import Reason, Result
+
+RUNAWAY = 1e12  # A step this many times the scale of the start is not coming back.
+SWINGS = 10  # This many overshoots in a row, each wider than the last, are divergence too.
+MOST_NUMBERS = 4_000_000  # The history holds fewer rows when each point is large.
+
+
+def gradient_descent(
+    gradient: Callable[[Any], ArrayLike],
+    start: ArrayLike,
+    *,
+    learning_rate: float = 0.01,
+    tolerance: float = 1e-8,
+    max_steps: int = 10_000,
+    cost: Callable[[Any], Any] | None = None,
+    project: Callable[[Any], ArrayLike] | None = None,
+) -> Result[Any]:
+    """Walk downhill from `start`, in steps of `learning_rate` times the gradient.
+
+    Parameters
+    ----------
+    gradient
+        Takes a point and returns the cost's gradient there, in the same shape.
+    start
+        A number, or an array of any shape.
+    learning_rate
+        α, above 0.
+    tolerance
+        Stop after a step whose Euclidean length is at most this. A small step does not prove a
+        minimum: a tiny α makes one anywhere.
+    max_steps
+        Stop after this many steps at the latest.
+    cost
+        Takes a point and returns its cost. It is only recorded, and never steers a step.
+    project
+        Takes a point and returns the nearest feasible one. It is applied to `start` and after
+        every step.
+
+    Returns
+    -------
+    Result
+        `x` is the lowest point visited if there is a `cost`, and otherwise the last. It is
+        finite, even when `reason` says that the run diverged.
+    """
+    _check_settings(learning_rate, tolerance, max_steps)
+    shape = np.shape(start)
+    x = vector(np.ravel(start), "start").reshape(shape).copy()[()]  # [()] unwraps a lone number
+
+    def feasible(point: Any) -> Any:
+        return point if project is None else _call(project, "project", point)
+
+    def score(point: Any) -> float:
+        return math.inf if cost is None else _cost_at(cost, point)
+
+    history = History("step", "x", "cost", most_rows=_rows_to_keep(np.size(x)))
+    moves: deque[Any] = deque(maxlen=SWINGS + 1)
+    budget = Budget("Descending", steps=max_steps, seconds=None, default_steps=max_steps)
+    with np.errstate(all="ignore"):
+        x = best = feasible(x)
+        height = lowest = score(x)
+        history.record(0, x, height)
+        steps, first_length, scale = 0, 0.0, max(1.0, _length(x))
+        with budget:
+            for _ in budget.rounds(longest=1):
+                arrival = feasible(x - learning_rate * _call(gradient, "gradient", x))
+                moves.append(arrival - x)
+                length = _length(moves[-1])
+                first_length = first_length or length
+                if not length < RUNAWAY * max(scale, first_length):  # NaN fails this too.
+                    budget.reason = Reason.DIVERGED
+                    break
+                x, height, steps = arrival, score(arrival), steps + 1
+                history.record(steps, x, height)
+                if height <= lowest:
+                    best, lowest = x, height
+                if length <= tolerance:
+                    budget.reason = Reason.SMALL_STEP
+                    break
+            budget.taken = steps
+        if budget.reason is Reason.OUT_OF_STEPS and _swinging_out(moves, first_length):
+            budget.reason = Reason.DIVERGED
+
+    # Near a minimum, costs differ by rounding alone, and the last point is the closest.
+    if budget.reason is Reason.SMALL_STEP and math.isclose(height, lowest, rel_tol=1e-12):
+        best, lowest = x, height
+    columns = history.arrays()
+    if cost is None:
+        del columns["cost"]
+    found = best if shape else float(best)
+    return Result(found, None if cost is None else lowest, steps, budget.reason, columns)
+
+
+def _check_settings(learning_rate: float, tolerance: float, max_steps: int) -> None:
+    if not (isinstance(learning_rate, Real) and 0 < learning_rate < math.inf):
+        raise ValueError(f"learning_rate must be a finite number above 0; got {learning_rate!r}.")
+    if not (isinstance(tolerance, Real) and tolerance >= 0):
+        raise ValueError(f"tolerance must be a number, 0 or more; got {tolerance!r}.")
+    if not (isinstance(max_steps, Real) and max_steps >= 0 and float(max_steps).is_integer()):
+        raise ValueError(f"max_steps must be a whole number, 0 or more; got {max_steps!r}.")
+
+
+def _call(function: Callable[[Any], ArrayLike], name: str, point: Any) -> Any:
+    """`function(point)` as floats in the shape of `point`. The function gets its own copy."""
+    try:
+        answer = function(point.copy())
+    except OverflowError:  # Python's own maths raises where NumPy's returns infinity.
+        return point * math.nan
+    if answer is None:
+        raise TypeError(f"{name} returned None. Does it end with a return statement?")
+    numbers = np.array(answer, dtype=float)
+    if numbers.shape != point.shape:
+        raise ValueError(
+            f"{name} must return a number for each number in the point, so shape {point.shape}; "
+            f"got shape {numbers.shape}."
+        )
+    return numbers[()]
+
+
+def _cost_at(cost: Callable[[Any], Any], point: Any) -> float:
+    """The cost of a point. Where it overflows or is undefined, the point counts as the worst."""
+    try:
+        answer = cost(point.copy())
+    except OverflowError:
+        return math.inf
+    if answer is None or np.size(answer) != 1:
+        raise TypeError(f"cost must return one number; got {answer!r:.80}.")
+    value = float(np.asarray(answer).item())
+    return math.inf if math.isnan(value) else value
+
+
+def _length(move: Any) -> float:
+    return math.sqrt(np.vdot(move, move))
+
+
+def _rows_to_keep(numbers_per_point: int) -> int:
+    return max(4, min(MOST_ROWS, MOST_NUMBERS // max(numbers_per_point, 1)))
+
+
+def _swinging_out(moves: Sequence[Any], first_length: float) -> bool:
+    """Whether each of the last moves undid the one before and more, outgrowing the first step."""
+    return (
+        len(moves) > SWINGS
+        and _length(moves[-1]) > first_length
+        and all(
+            np.vdot(before, after) < 0 and _length(after) > (1 + 1e-6) * _length(before)
+            for before, after in pairwise(moves)
+        )
+    )

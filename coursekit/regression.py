@@ -1,0 +1,135 @@
+"""Linear regression: the hypothesis h(x) = θ₀ + θ₁x₁ + … + θₙxₙ, its cost, and the best θ.
+
+Throughout, `X` has shape (m,) or (m, n) and no column of ones, and θ has the intercept first.
+"""
+
+import math
+from numbers import Real
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from coursekit.arrays import FloatArray, column_name, feature_matrix, require_same_length, vector
+from coursekit.result import Reason, Result
+
+MOST_FEATURES = 5_000
+
+
+def predict(theta: ArrayLike, X: ArrayLike) -> FloatArray:
+    """h(x) for each row x of `X`. With one feature, `X` may be a single number."""
+    features = feature_matrix(X if np.iterable(X) else np.atleast_1d(X))
+    return _hypothesis(_parameters(theta, features), features)
+
+
+def cost(theta: ArrayLike, X: ArrayLike, y: ArrayLike, *, penalty: float = 0) -> float:
+    """J(θ) = [Σ(h(x) − y)² + λ·Σθⱼ²] / 2m, where the second sum leaves out θ₀.
+
+    Parameters
+    ----------
+    theta
+        The n + 1 parameters.
+    X, y, penalty
+        As for `fit`.
+    """
+    X, y = _examples(X, y, penalty)
+    theta = _parameters(theta, X)
+    errors = _hypothesis(theta, X) - y
+    return float(errors @ errors + (penalty * theta[1:]) @ theta[1:]) / (2 * len(y))
+
+
+def gradient(theta: ArrayLike, X: ArrayLike, y: ArrayLike, *, penalty: float = 0) -> FloatArray:
+    """The partial derivative of `cost` for each parameter. The arguments are those of `cost`."""
+    X, y = _examples(X, y, penalty)
+    theta = _parameters(theta, X)
+    errors = _hypothesis(theta, X) - y
+    return np.concatenate([[errors.sum()], errors @ X + penalty * theta[1:]]) / len(y)
+
+
+def fit(X: ArrayLike, y: ArrayLike, *, penalty: float = 0) -> Result[FloatArray]:
+    """The θ with the lowest `cost`, solved for directly. The features need no scaling.
+
+    Parameters
+    ----------
+    X
+        The features, a row per example: a list, an array or a pandas object.
+    y
+        The m targets, paired with the rows of `X` by position.
+    penalty
+        λ, 0 or more. A larger one pulls every parameter but θ₀ towards 0.
+
+    Returns
+    -------
+    Result
+        `x` is θ, and `cost` is J(θ) with the penalty included.
+
+    Raises
+    ------
+    ValueError
+        For a missing, infinite or text value, and where many θ are equally good: too few rows,
+        or a feature that is constant or follows from others. A penalty makes θ unique.
+    """
+    from coursekit import least_squares  # It loads SciPy, which the cost alone does not need.
+
+    features, targets = _examples(X, y, penalty)
+    m, n = features.shape
+    if n > MOST_FEATURES:
+        raise ValueError(
+            f"X has {n:,} columns, and fit takes at most {MOST_FEATURES:,} features. "
+            "Check that X has a row per example, or keep fewer features."
+        )
+    if m <= n and not penalty:
+        raise ValueError(
+            f"Too few rows: {n + 1} parameters (θ₀ and one per column of X) need at least "
+            f"{n + 1} rows, and X has {m}. Add rows, drop columns, or give a penalty above 0."
+        )
+    try:
+        theta, sum_of_squares = least_squares.solve(features, targets, float(penalty))
+    except least_squares.DependentColumn as found:
+        raise ValueError(_explain(X, features, found.column, found.others, penalty)) from None
+    return Result(theta, sum_of_squares / (2 * m), 0, Reason.EXACT)
+
+
+def _hypothesis(theta: FloatArray, X: FloatArray) -> FloatArray:
+    return theta[0] + X @ theta[1:]
+
+
+def _examples(X: ArrayLike, y: ArrayLike, penalty: float) -> tuple[FloatArray, FloatArray]:
+    if not (isinstance(penalty, Real) and 0 <= penalty < math.inf):
+        raise ValueError(f"penalty must be a finite number, 0 or more; got {penalty!r}.")
+    features, targets = feature_matrix(X), vector(y)
+    require_same_length(features, targets)
+    if len(targets) == 0:
+        raise ValueError("X and y have no rows. Give at least one example.")
+    return features, targets
+
+
+def _parameters(theta: ArrayLike, X: FloatArray) -> FloatArray:
+    parameters = vector(theta, "theta")
+    if len(parameters) != X.shape[1] + 1:
+        raise ValueError(
+            f"theta must hold {X.shape[1] + 1} numbers, θ₀ and then one per column of X; "
+            f"got {len(parameters)}. X needs no column of ones."
+        )
+    return parameters
+
+
+def _explain(X: object, values: FloatArray, column: int, others: list[int], penalty: float) -> str:
+    """Why one column leaves θ undecided, in the user's own names, and what to do about it."""
+    remedy = "Drop it, or give a penalty above 0."
+    if penalty:
+        remedy = (
+            f"A penalty of {penalty:g} is lost in rounding beside values this large: "
+            "raise it, or standardise the features."
+        )
+    twins = [other for other in others if np.array_equal(values[:, other], values[:, column])]
+    if not others:
+        fault = f"is constant ({values[0, column]:g} in every row), and θ₀ already plays that part"
+    elif twins:
+        fault = f"repeats {column_name(X, twins[0])}"
+    else:
+        names = ", ".join(column_name(X, other) for other in others[:12])
+        more = f" and {len(others) - 12} more" if len(others) > 12 else ""
+        fault = f"follows from {names}{more}, to within rounding"
+        if len(others) > 2 and not penalty:
+            remedy += " If these are powers of one feature, standardise it before taking them."
+    return f"In X, {column_name(X, column)} {fault}, so no single θ is best. {remedy}"
