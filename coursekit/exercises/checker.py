@@ -18,6 +18,10 @@ Case = tuple[Any, ...]
 
 DRAWING_SECONDS = 5.0
 NOT_STARTED = Verdict("not started", diagnosis="Write your answer and run the cell again.")
+NOT_STARTED_WITH_HELP = Verdict(
+    "not started",
+    diagnosis="Replace each `...` and run the cell again. If you are stuck, there is `.hint()`.",
+)
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
@@ -31,10 +35,11 @@ class Task:
     def check(self, answer: Any) -> Verdict:
         """Judge `answer`: not started, not yet, or right."""
         try:
-            return NOT_STARTED if is_blank(answer) else self._judge(answer)
+            verdict = NOT_STARTED if is_blank(answer) else self._judge(answer)
         except Exception as error:  # an answer so odd that comparing or describing it fails
             evidence = f"Reading your answer raised {type(error).__name__}: {error}."
             return Verdict("not yet", evidence, "It is not the kind of value that is asked for.")
+        return NOT_STARTED_WITH_HELP if verdict is NOT_STARTED and self.hints else verdict
 
     def hint(self) -> Note:
         """Show a hint. Each call gives the next, and the first comes back after the last."""

@@ -5,7 +5,9 @@ from typing import Any
 
 import ipywidgets as widgets
 from matplotlib.artist import Artist
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
+from matplotlib.text import Text
 
 from coursekit.figures.controls import Control
 from coursekit.figures.picture import Picture, encode
@@ -47,7 +49,8 @@ class Explorer:
         update(**self.values)  # so that the layout leaves room for titles that move
         for artist in moving:
             artist.set_animated(True)
-        self._canvas: Any = figure.canvas
+            artist.set_in_layout(isinstance(artist, Text))
+        self._canvas = FigureCanvasAgg(figure)
         self._canvas.draw()
         figure.set_layout_engine("none")
         self._background = self._canvas.copy_from_bbox(figure.bbox)
@@ -70,7 +73,8 @@ class Explorer:
         for artist in self.moving:
             self.figure.draw_artist(artist)
         png = encode(self.figure, effort=1)
-        return Picture(png, self.alt, *self._canvas.get_width_height(), caption)
+        width, height = self._canvas.get_width_height()
+        return Picture(png, self.alt, width, height, caption)
 
     def _redraw(self, change: object = None) -> None:
         self._shown = self.picture()

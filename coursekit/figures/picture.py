@@ -55,7 +55,8 @@ def encode(figure: Figure, *, effort: int) -> bytes:
     )
     indexed = image.quantize(256, Image.Quantize.FASTOCTREE)
     # Quantising averages white with its near neighbours, which would leave the page a pale grey.
-    palette = [255 if level > 252 else level for level in indexed.getpalette("RGB") or []]
+    palette, page = indexed.getpalette("RGB") or [], 3 * indexed.crop((0, 0, 1, 1)).tobytes()[0]
+    palette[page : page + 3] = [255, 255, 255]
     indexed.putpalette(palette)
     file = io.BytesIO()
     indexed.save(file, "PNG", compress_level=effort)

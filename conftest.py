@@ -1,14 +1,33 @@
+import os
 from pathlib import Path
+from unittest import mock
 
 import pytest
 from hypothesis import settings
 
+from scripts.refresh import STRICT
+
 settings.register_profile("quick", max_examples=40, derandomize=True, deadline=None, database=None)
 settings.load_profile("quick")
+
+collect_ignore = ["notebooks/homework"]
 
 
 def pytest_addoption(parser):
     parser.addoption("--data", type=Path, help="a folder of public data files to cross-check on")
+
+
+def pytest_configure(config):
+    config.option.nbval_sanitize_with = str(config.rootpath / "tests/lessons/nbval.cfg")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_setup(item):
+    """nbval starts a notebook's kernel during set-up, and only that should inherit STRICT."""
+    if item.path.suffix != ".ipynb":
+        return (yield)
+    with mock.patch.dict(os.environ, STRICT):
+        return (yield)
 
 
 @pytest.fixture

@@ -1,0 +1,54 @@
+"""Run lessons and save their outputs: ``python scripts/refresh.py [NOTEBOOK ...]``."""
+
+import hashlib
+import os
+import sys
+import tempfile
+from collections import Counter
+from pathlib import Path
+
+import nbformat
+from nbclient import NotebookClient
+from nbformat import NotebookNode
+
+from coursekit.lab import own_kernel
+from coursekit.resources import LESSONS
+
+WIDGET = "application/vnd.jupyter.widget-view+json"
+# The one exception is a warning that ipykernel gives about its own shutdown.
+STRICT = {
+    "PYTHONWARNINGS": "error,ignore:For consistency across implementations",
+    "COURSEKIT_PROGRESS": "off",
+}
+METADATA = {
+    "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
+    "language_info": {"name": "python", "pygments_lexer": "ipython3"},
+}
+
+
+def run(notebook: NotebookNode, python: str = sys.executable) -> NotebookNode:
+    """Execute `notebook` in a fresh kernel, in an empty folder, with warnings as errors."""
+    with tempfile.TemporaryDirectory() as folder, own_kernel(python):
+        client = NotebookClient(
+            notebook, timeout=600, record_timing=False, coalesce_streams=True, kernel_name="python3"
+        )
+        return client.execute(cwd=folder, env=os.environ | STRICT)
+
+
+def tidy(notebook: NotebookNode) -> NotebookNode:
+    """Keep only what reads well without a kernel, and is the same on every run."""
+    notebook.metadata, notebook.nbformat_minor = nbformat.from_dict(METADATA), 5
+    seen: Counter[str] = Counter()
+    for cell in notebook.cells:
+        seen[cell.source] += 1
+        cell.id = hashlib.sha256(f"{seen[cell.source]}{cell.source}".encode()).hexdigest()[:8]
+        cell.metadata = {"tags": cell.metadata.tags} if cell.metadata.get("tags") else {}
+        for output in cell.get("outputs", []):
+            output.get("data", {}).pop(WIDGET, None)
+    return notebook
+
+
+if __name__ == "__main__":
+    for path in map(Path, sys.argv[1:] or sorted(LESSONS.glob("*.ipynb"))):
+        nbformat.write(tidy(run(nbformat.read(path, 4))), path)
+        print(f"{path.name}: {path.stat().st_size / 1000:.0f} kB")

@@ -1,0 +1,53 @@
+import itertools
+
+import numpy as np
+
+
+def cost_by_loop(theta, x, y):
+    total = 0
+    for age, height in zip(x, y, strict=True):
+        print(age)
+        total += (theta[0] + theta[1] * age - height) ** 2
+    return float(total / 2 / len(x))
+
+
+def grid_by_arrays(intercepts, slopes, x, y):
+    pairs = np.array(list(itertools.product(intercepts, slopes)))
+    return pairs[((pairs[:, :1] + pairs[:, 1:] * x - y) ** 2).mean(axis=1).argmin()]
+
+
+RIGHT = {
+    "errors": lambda t, x, y: [t[0] + t[1] * a - b for a, b in zip(x, y, strict=True)],
+    "cost": cost_by_loop,
+    "cost_of_b": 7.4,
+    "shoes": "(A)",
+    "best_on_grid": grid_by_arrays,
+    "best_intercept": lambda slope, x, y: sum(y) / len(y) - slope * sum(x) / len(x),
+}
+
+WRONG = {
+    "errors": [
+        (lambda t, x, y: y - t[0] - t[1] * x, "sign is flipped"),
+        (lambda t, x, y: t[0] * x + t[1] - y, "swapped"),
+        (lambda t, x, y: sum(t[0] + t[1] * x - y), "one number where several"),
+    ],
+    "cost": [
+        (lambda t, x, y: np.mean((t[0] + t[1] * x - y) ** 2), "m rather than 2m"),
+        (lambda t, x, y: sum((t[0] + t[1] * x - y) ** 2) / 2 * len(y), "/ (2 * m)"),
+        (lambda t, x, y: sum((t[0] + t[1] * x - y) ** 2) / 18, "lesson's own m"),
+        (lambda t, x, y: (t[0] + t[1] * x - y) ** 2 / (2 * len(y)), "sum or a mean missing"),
+        (lambda t, x, y: sum((t[0] + t[1] * x - y) ^ 2), "`**`"),
+    ],
+    "cost_of_b": [(4.41, "write-up"), (14.8, "2m"), (13.42, "line A")],
+    "shoes": [("b", "steeper"), ("c", "still the best"), ("d", "made from the data")],
+    "best_on_grid": [
+        (lambda a, b, x, y: cost_by_loop(grid_by_arrays(a, b, x, y), x, y), "lowest cost"),
+        (lambda a, b, x, y: grid_by_arrays(a, b, x, y)[::-1], "intercept first"),
+        (lambda a, b, x, y: [max(a), max(b)], "last pair"),
+    ],
+    "best_intercept": [
+        (lambda slope, x, y: np.median(y - slope * x), "median"),
+        (lambda slope, x, y: y.mean(), "flat line"),
+        (lambda slope, x, y: (slope * x - y).mean(), "sign is flipped"),
+    ],
+}

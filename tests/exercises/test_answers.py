@@ -1,0 +1,51 @@
+"""Every exercise against its solution, another right answer and at least three wrong ones."""
+
+import importlib
+
+import pytest
+
+from coursekit.exercises import Exercise
+from coursekit.exercises.checker import Task
+from tests.lessons.saved import PATHS, exercises_of, read
+
+TASKS = [
+    pytest.param(module, name, id=f"{path.stem}-{name}")
+    for path in PATHS
+    for module in [exercises_of(read(path))]
+    for name, task in vars(module).items()
+    if isinstance(task, Task)
+]
+pytestmark = pytest.mark.parametrize(("module", "name"), TASKS)
+
+
+def answers(module):
+    return importlib.import_module(f"tests.exercises.answers.{module.__name__.split('.')[-1]}")
+
+
+def test_right_answers_pass(module, name):
+    task = getattr(module, name)
+    solution = task.reference if isinstance(task, Exercise) else task.value
+    for answer in (solution, answers(module).RIGHT[name]):
+        verdict = task.check(answer)
+        assert verdict.status == "right", verdict.message
+
+
+def test_wrong_answers_are_named(module, name):
+    wrong = answers(module).WRONG[name]
+    assert len(wrong) >= 3
+    for answer, phrase in wrong:
+        verdict = getattr(module, name).check(answer)
+        assert verdict.status == "not yet", phrase
+        assert phrase and phrase in verdict.diagnosis, verdict.message
+
+
+def test_each_known_mistake_fails_and_gets_its_own_diagnosis(module, name):
+    task = getattr(module, name)
+    for diagnosis, wrong in task.mistakes:
+        assert task.check(wrong).diagnosis == diagnosis
+
+
+def test_there_is_help(module, name):
+    task = getattr(module, name)
+    assert task.hints
+    assert len(repr(task.solution())) > 40

@@ -1,0 +1,144 @@
+"""Real JupyterLab, started by ``coursekit lab`` and driven in headless Chromium."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from urllib.parse import urlsplit
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+NOTEBOOK = ".jp-NotebookPanel:not(.lm-mod-hidden)"
+PATIENCE = 180_000  # milliseconds; a first run compiles the solvers
+SETTINGS = {
+    "notebook-extension/tracker": {"windowingMode": "none"},  # so that every cell is on the page
+    "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
+    "docmanager-extension/plugin": {"autosave": False},
+}
+
+
+@contextmanager
+def serve(home, command=(sys.executable, "-m", "coursekit")):
+    """Run ``coursekit lab`` in `home`, and yield the server's own record of itself."""
+    for name, values in SETTINGS.items():
+        file = home / "config/lab/user-settings/@jupyterlab" / f"{name}.jupyterlab-settings"
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_text(json.dumps(values), encoding="utf-8")
+    folders = {"JUPYTER_CONFIG_DIR": "config", "JUPYTER_DATA_DIR": "data"}
+    environment = os.environ | {name: str(home / folder) for name, folder in folders.items()}
+    options = ["--no-browser", "--allow-root", "--expose-app-in-browser"]
+    options.append("--LabApp.extension_manager=readonly")  # the default asks a registry
+    log = home / "server.log"
+    with log.open("wb") as output:
+        server = subprocess.Popen(
+            [*command, "lab", "--", *options],
+            cwd=home,
+            env=environment,
+            stdout=output,
+            stderr=output,
+        )
+    try:
+        deadline = time.monotonic() + PATIENCE / 1000
+        while b"is running at" not in log.read_bytes():
+            assert server.poll() is None and time.monotonic() < deadline, log.read_bytes().decode()
+            time.sleep(0.1)
+        (record,) = (home / "data/runtime").glob("jpserver-*.json")
+        yield json.loads(record.read_bytes())
+    finally:
+        server.terminate()
+        server.wait(60)
+
+
+@contextmanager
+def chromium():
+    """A page of laptop size, which can reach this machine only."""
+    names = [os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome"]
+    program = next(filter(None, map(shutil.which, names)), None)
+    if program is None:
+        stop = pytest.fail if os.environ.get("REQUIRE_CHROMIUM") else pytest.skip
+        stop("no Chromium on PATH: install it, or set CHROMIUM to its path")
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=program, args=["--disable-gpu"])
+        page = browser.new_page(viewport={"width": 1366, "height": 768})
+        page.set_default_timeout(PATIENCE)
+        expect.set_options(timeout=PATIENCE)
+        page.route(
+            lambda url: urlsplit(url).hostname not in ("localhost", "127.0.0.1"),
+            lambda route: route.abort(),
+        )
+        yield page
+        browser.close()
+
+
+def command(page, name, **arguments):
+    page.evaluate(
+        "async ([n, a]) => { await jupyterapp.commands.execute(n, a) }", [name, arguments]
+    )
+
+
+def enter(page, server):
+    page.goto(f"{server['url']}?token={server['token']}")
+    page.wait_for_selector(f"{NOTEBOOK} .jp-RenderedMarkdown h1")
+    page.evaluate("async () => { await jupyterapp.restored }")
+
+
+def open_lesson(page, name):
+    """Show a lesson, and wait for its kernel and for all its prose to be typeset."""
+    command(page, "docmanager:open", path=name)
+    page.wait_for_function(
+        """name => {
+            const panel = jupyterapp.shell.currentWidget
+            return panel?.context?.path === name
+                && panel.sessionContext.session?.kernel?.status === 'idle'
+                && panel.content.widgets.every(cell => cell.model.type !== 'markdown'
+                    || cell.node.querySelector('.jp-RenderedMarkdown > *'))
+        }""",
+        arg=name,
+    )
+    page.wait_for_function(
+        """notebook => [...document.querySelectorAll(notebook + ' .jp-RenderedMarkdown')]
+            .every(prose => !prose.textContent.includes('$'))""",
+        arg=NOTEBOOK,
+    )
+
+
+def run_all(page):
+    command(page, "notebook:run-all-cells")
+    expect(page.locator(f"{NOTEBOOK} .jp-InputPrompt", has_text="*")).to_have_count(0)
+
+
+def close_lesson(page):
+    page.evaluate(
+        """async () => {
+            const panel = jupyterapp.shell.currentWidget
+            await panel.sessionContext.shutdown()
+            panel.dispose()
+        }"""
+    )
+
+
+def faults(page):
+    """Broken formulas, widgets and pictures, errors, and anything too wide for its cell."""
+    return page.evaluate(
+        """notebook => {
+            const all = selector => [...document.querySelectorAll(`${notebook} :is(${selector})`)]
+            const tell = (kind, nodes) => nodes.map(node => `${kind}: `
+                + (node.alt || node.closest('.jp-Cell').textContent).slice(0, 120))
+            const wide = node => node.scrollWidth > node.clientWidth + 2
+            return [
+                ...tell('formula', all('mjx-merror, mjx-mtext[style*="red"]')),
+                ...tell('error', all('[data-mime-type="application/vnd.jupyter.stderr"]')),
+                ...tell('widget', all('.jp-OutputArea-output').filter(node =>
+                    /Error displaying widget|Loading widget/.test(node.textContent))),
+                ...tell('picture', all('.jp-OutputArea img').filter(img =>
+                    !img.alt || (img.complete && !img.naturalWidth))),
+                ...tell('clipped', all('.jp-RenderedMarkdown, .jp-OutputArea-output, .widget-vbox, '
+                    + '.widget-label, .widget-readout, .cm-scroller').filter(wide)),
+            ]
+        }""",
+        NOTEBOOK,
+    )

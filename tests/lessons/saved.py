@@ -1,0 +1,38 @@
+"""Reading the lessons as they are saved."""
+
+import importlib
+import re
+
+import nbformat
+
+from coursekit.resources import LESSONS
+
+PATHS = sorted(LESSONS.glob("*.ipynb"))
+
+
+def read(path):
+    return nbformat.read(path, 4)
+
+
+def tagged(notebook, tag):
+    return [cell for cell in notebook.cells if tag in cell.metadata.get("tags", [])]
+
+
+def text_of(cell):
+    outputs = cell.get("outputs", [])
+    return "\n".join(out.get("text") or out.data.get("text/plain", "") for out in outputs)
+
+
+def printed(name):
+    """All the text that a lesson's cells produce. nbval holds it to be current."""
+    return "\n".join(map(text_of, read(LESSONS / f"{name}.ipynb").cells))
+
+
+def exercises_of(notebook):
+    code = "\n".join(cell.source for cell in notebook.cells if cell.cell_type == "code")
+    name = re.search(r"from coursekit\.exercises import (\w+) as exercises", code)[1]
+    return importlib.import_module(f"coursekit.exercises.{name}")
+
+
+def exercise_name(cell):
+    return re.search(r"^exercises\.(\w+)\.check\(\1\)\Z", cell.source, re.MULTILINE)[1]

@@ -1,0 +1,68 @@
+"""What every saved lesson has, read without a kernel."""
+
+import copy
+import re
+
+import pytest
+
+from coursekit.exercises.checker import Task
+from scripts.refresh import tidy
+from tests.lessons.saved import PATHS, exercise_name, exercises_of, read, tagged, text_of
+
+pytestmark = pytest.mark.parametrize("path", PATHS, ids=lambda path: path.stem)
+
+
+def prose(path):
+    return "\n\n".join(cell.source for cell in read(path).cells if cell.cell_type == "markdown")
+
+
+def test_it_is_saved_tidy_and_small(path):
+    notebook = read(path)
+    assert tidy(copy.deepcopy(notebook)) == notebook
+    assert path.stat().st_size < 1_500_000
+    counts = [cell.execution_count for cell in notebook.cells if cell.cell_type == "code"]
+    assert counts == list(range(1, len(counts) + 1))
+
+
+def test_outputs_hold_no_path_address_or_error(path):
+    for cell in read(path).cells:
+        assert not re.search(r"(?<![\w.)])/(tmp|home|root|usr|var)/|0x[0-9a-f]{8}", text_of(cell))
+        for output in cell.get("outputs", []):
+            assert output.output_type != "error"
+            assert output.get("name") != "stderr"
+
+
+def test_it_has_explorers_and_exercises(path):
+    notebook = read(path)
+    assert len(tagged(notebook, "explorer")) >= (1 if path.name.startswith("00") else 2)
+    names = [exercise_name(cell) for cell in tagged(notebook, "exercise")]
+    written = [k for k, v in vars(exercises_of(notebook)).items() if isinstance(v, Task)]
+    assert len(names) >= 4
+    assert sorted(names) == sorted(written)
+
+
+def test_every_stub_is_not_started(path):
+    for cell in tagged(read(path), "exercise"):
+        assert text_of(cell).startswith("Not started."), cell.source
+
+
+def test_every_picture_is_saved_with_alt_text(path):
+    notebook = read(path)
+    for cell in tagged(notebook, "explorer"):
+        assert "image/png" in cell.outputs[-1].data
+    for cell in notebook.cells:
+        for output in cell.get("outputs", []):
+            if "image/png" in output.get("data", {}):
+                assert re.search(r'<img [^>]*alt="[^"]{40,}"', output.data.get("text/html", ""))
+
+
+def test_links_resolve_and_lead_on(path):
+    links = re.findall(r"\]\((?!https?:)([^)#]+)", prose(path))
+    assert [link for link in links if not (path.parent / link).is_file()] == []
+    for following in PATHS[PATHS.index(path) + 1 :][:1]:
+        assert following.name in links
+
+
+def test_it_has_a_numbered_title_and_a_summary(path):
+    assert prose(path).startswith(f"# {int(path.name[:2])}. ")
+    assert "\n## Summary" in prose(path)
