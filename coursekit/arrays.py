@@ -100,7 +100,7 @@ def _as_array(table: Any, name: str) -> NDArray[Any]:
             return table.to_numpy(dtype=float, na_value=np.nan)
         return table.astype(object).to_numpy()
     if hasattr(table, "mask") and isinstance(table, np.ma.MaskedArray):
-        return table.astype(float).filled(np.nan)
+        return np.ma.filled(table.astype(float), np.nan)
     try:
         return np.asarray(table)
     except ValueError:

@@ -11,7 +11,7 @@ from scipy.linalg import lapack
 from coursekit.arrays import FloatArray
 
 BLOCK_NUMBERS = 32_768  # A block of rows this large stays in the processor's cache.
-ROUNDING = 8 * np.finfo(float).eps
+EPSILON = np.finfo(float).eps  # The relative gap between neighbouring floats.
 
 
 class DependentColumn(Exception):
@@ -38,10 +38,16 @@ def solve(X: FloatArray, y: FloatArray, penalty: float) -> tuple[FloatArray, flo
     rows = len(y[sample])
     x_centre, y_centre = X[sample].sum(axis=0) / rows, y[sample].sum() / rows
 
-    R = _triangle(X, y, x_centre, y_centre, penalty)
-    # Each value was rounded at its full size, offset included. With a penalty that is harmless:
-    # it settles whatever the data leave open, so only our own rounding counts.
-    _require_independent(R[:-1, :-1], np.zeros(n) if penalty else x_centre)
+    height = min(m, max(512, min(BLOCK_NUMBERS // (n + 2), 2048)))
+    R = _triangle(X, y, x_centre, y_centre, penalty, height)
+
+    # Two things blur a column. The QR rounds its sums, the more so the taller the block. And the
+    # data were rounded at their full size, offset included, though a penalty makes up for that.
+    blur = EPSILON * (8 + height / 8) * np.hypot.reduce(R[:, :-1], axis=0)
+    if not penalty:
+        blur[1:] += 4 * EPSILON * m**0.5 * np.abs(x_centre)
+    _require_independent(R[:-1, :-1], blur)
+
     theta, _ = lapack.dtrtrs(R[:-1, :-1], R[:-1, -1])
     theta[0] += y_centre - x_centre @ theta[1:]
     residual = float(R[-1, -1])
@@ -49,7 +55,7 @@ def solve(X: FloatArray, y: FloatArray, penalty: float) -> tuple[FloatArray, flo
 
 
 def _triangle(
-    X: FloatArray, y: FloatArray, x_centre: FloatArray, y_centre: float, penalty: float
+    X: FloatArray, y: FloatArray, x_centre: FloatArray, y_centre: float, penalty: float, height: int
 ) -> FloatArray:
     """R for the centred table. Each block of rows is folded into the R of the rows before it."""
     m, n = X.shape
@@ -57,31 +63,27 @@ def _triangle(
     R = np.zeros((width, width), order="F")
     # The penalty is one more example per feature, which asks for √λ·θⱼ = 0.
     np.fill_diagonal(R[1:-1, 1:-1], penalty**0.5)
-    height = max(BLOCK_NUMBERS // width, 512)
-    panel = min(max(width // 8, 2), 32)
+    panel = min(width, max(8, width // 16), 32)  # How many columns LAPACK rotates at once.
     for top in range(0, m, height):
         rows = slice(top, top + height)
         block = np.empty((min(height, m - top), width), order="F")
         block[:, 0] = 1.0
-        block[:, 1:-1] = X[rows]
-        block[:, 1:-1] -= x_centre
+        np.subtract(X[rows].T, x_centre[:, None], out=block[:, 1:-1].T)
         block[:, -1] = y[rows] - y_centre
         R = lapack.dtpqrt(0, panel, R, block, overwrite_a=True, overwrite_b=True)[0]
     return R
 
 
-def _require_independent(R: FloatArray, offsets: FloatArray) -> None:
+def _require_independent(R: FloatArray, blur: FloatArray) -> None:
     """Find the first column that the columns before it explain, all but for rounding.
 
-    Scale the columns to length 1. Column j of R⁻¹ then holds the weights that mix columns 0 to j
-    into a vector of length 1. Huge weights mean that those columns nearly cancel.
+    Column j of R⁻¹ holds the weights that mix columns 0 to j into a vector of length 1. If one
+    weight times its column's `blur` reaches 1, that vector may be nothing but rounding.
     """
-    lengths = np.hypot.reduce(R, axis=0)
-    lengths[1:] = np.hypot(lengths[1:], R[0, 0] * offsets)
-    scaled = R / np.where(lengths > 0, lengths, 1.0)
-    np.fill_diagonal(scaled, np.where(scaled.diagonal() == 0, ROUNDING**2, scaled.diagonal()))
+    scaled = R / np.where(blur > 0, blur, 1.0)
+    np.fill_diagonal(scaled, np.where(scaled.diagonal() == 0, EPSILON, scaled.diagonal()))
     weights = np.abs(lapack.dtrtri(scaled, overwrite_c=True)[0])
-    independent = weights.max(axis=0) < 1 / ROUNDING
+    independent = weights.max(axis=0) < 1
     if not independent.all():
         j = int(independent.argmin())
         involved = weights[1:j, j] > 1e-6 * weights[j, j]

@@ -1,0 +1,81 @@
+import math
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from pytest import approx
+from scipy import special
+from sklearn import metrics
+
+from coursekit import losses
+
+numbers = st.floats(-1e3, 1e3)
+
+
+def test_by_hand():
+    y, predicted = [1, 2, 3], [2, 2, -1]
+    assert losses.errors(y, predicted).tolist() == [1, 0, -4]
+    assert losses.mae(y, predicted) == approx(5 / 3)
+    assert losses.mse(y, predicted) == approx(17 / 3)
+    assert losses.rmse(y, predicted) == approx(math.sqrt(17 / 3))
+    assert losses.huber(y, predicted, delta=2) == approx((0.5 + 0 + 6) / 3)
+
+
+@given(st.lists(st.tuples(numbers, numbers), min_size=1), st.floats(0.01, 100))
+def test_regression_losses_match_the_libraries(pairs, delta):
+    y, predicted = np.transpose(pairs)
+    assert losses.mae(y, predicted) == approx(metrics.mean_absolute_error(y, predicted))
+    assert losses.mse(y, predicted) == approx(metrics.mean_squared_error(y, predicted))
+    assert losses.rmse(y, predicted) == approx(metrics.root_mean_squared_error(y, predicted))
+    assert losses.huber(y, predicted, delta) == approx(special.huber(delta, predicted - y).mean())
+
+
+def test_one_number_is_a_prediction_for_everyone():
+    assert losses.mae([1, 2, 6], 2) == approx(5 / 3)
+    assert losses.mse(3, 5) == 4
+
+
+def test_columns_and_labels_do_not_change_the_pairing():
+    assert losses.mse(np.array([[1], [2]]), [1, 2]) == 0
+    assert losses.mse(pd.Series([1, 2]), pd.Series([1, 2], index=[1, 0])) == 0
+
+
+def test_unsigned_integers_do_not_wrap_round():
+    assert losses.mae(np.uint8([200]), np.uint8([100])) == 100
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: losses.mae([1, 2, 3], [1]), "y has 3 values and predicted has 1"),
+        (lambda: losses.mse([], []), "empty"),
+        (lambda: losses.rmse([1, 2], [1, None]), "predicted has a missing value in row 1"),
+        (lambda: losses.huber([1], [1], delta=0), "delta must be above 0"),
+        (lambda: losses.log_loss([1, -1], [0, 0]), "0 or 1; got -1"),
+        (lambda: losses.log_loss(["yes"], [0]), "0 or 1; got 'yes'"),
+        (lambda: losses.log_loss([[1], [0]], [0, 0]), r"shape \(2, 1\)"),
+    ],
+)
+def test_bad_input(call, message):
+    with pytest.raises(ValueError, match=message):
+        call()
+
+
+@given(st.floats(-700, 700))
+def test_sigmoid_and_log_loss_keep_their_digits_in_both_tails(z):
+    assert losses.sigmoid(z) == approx(special.expit(z), rel=1e-12, abs=0)
+    assert losses.log_loss(1, z) == approx(-special.log_expit(z), rel=1e-12, abs=0)
+    assert losses.log_loss(0, z) == approx(-special.log_expit(-z), rel=1e-12, abs=0)
+
+
+def test_extreme_scores_stay_finite():
+    assert losses.sigmoid([-1000, 0, 1000]).tolist() == approx([0, 0.5, 1])
+    assert losses.log_loss([1, 1, 0, 0], [1000, -1000, 1000, -1000]).tolist() == [0, 1000, 1000, 0]
+
+
+def test_the_hinges_bend_at_plus_and_minus_one():
+    z = [-2, -1, 0, 1, 2]
+    assert losses.cost1(z).tolist() == [3, 2, 1, 0, 0]
+    assert losses.cost0(z).tolist() == [0, 0, 1, 2, 3]
