@@ -8,8 +8,8 @@ from charset_normalizer import from_bytes
 
 # In order of preference. Left to choose among a hundred encodings, charset-normalizer takes a
 # short French table for Chinese, and one with a few symbols in UTF-8 for Japanese.
-ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "cp1251", "cp1250", "utf_16_le", "utf_16_be"]
-GARBLED = 0.2  # charset-normalizer's usual limit for text that reads as noise
+ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "cp1251", "cp1250"]
+GARBLED = 0.6  # On its scale of noise, Western text stays below this however many accents it has.
 
 
 def read_text(path: str | os.PathLike[str], *, encoding: str | None = None) -> str:
@@ -41,6 +41,9 @@ def read_text(path: str | os.PathLike[str], *, encoding: str | None = None) -> s
         ),
     )
     if not readings:
-        wanted = encoding or "UTF-8, UTF-16 or a Windows code page"
-        raise ValueError(f"{Path(path).name} is not text in {wanted}. Save it again as UTF-8.")
+        wanted = encoding or "UTF-8, UTF-16 with a byte-order mark or a Windows code page"
+        raise ValueError(
+            f"{Path(path).name} is not text in {wanted}: it holds NUL or other bytes that are "
+            "not characters. Save it again as UTF-8, or name its encoding with encoding=."
+        )
     return str(readings[0])

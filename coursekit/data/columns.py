@@ -1,0 +1,162 @@
+"""Deciding what a column holds, on the evidence of every cell in it."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from coursekit.arrays import IntArray
+from coursekit.data.cells import GROUPING, MISSING, MISSING_NUMBER, NUMBER, Column, is_number
+
+EXACT_DIGITS = 15  # A float holds any whole number of this many digits.
+IDENTIFIER = re.compile(rf"^(?:0\d+|-?\d{{{EXACT_DIGITS + 1},}})$", re.MULTILINE)
+TRUTH = {"true": True, "false": False}
+
+
+@dataclass(frozen=True)
+class Reading:
+    """One column's cells, and what they could mean."""
+
+    name: str | int
+    column: Column
+    lines: IntArray
+    missing: frozenset[str] = frozenset()
+
+    @cached_property
+    def _sample(self) -> list[str]:
+        """Up to 2,000 filled cells, evenly spread: enough to tell words from numbers."""
+        for step in (len(self.lines) // 1000 or 1, 1):
+            cells = self.column.cells(slice(None, None, step))
+            if cells := [cell for cell in cells if cell not in self._no_number]:
+                break
+        return cells[:2000]
+
+    @cached_property
+    def _no_number(self) -> frozenset[str]:
+        return MISSING_NUMBER | self.missing
+
+    @cached_property
+    def _filled(self) -> list[str]:
+        return [cell for cell in self.column.values.tolist() if cell not in self._no_number]
+
+    @cached_property
+    def _joined(self) -> str:
+        return "\n".join(self._filled)
+
+    @cached_property
+    def is_numeric(self) -> bool:
+        """Whether at least half of the cells are numbers, and they are not ids such as 007."""
+        if not self._sample:
+            return not {"None", "null", "NULL"} & set(self.column.values) - self.missing
+        if 2 * sum(map(is_number, self._sample)) < len(self._sample):
+            return False
+        return self.has_marks or not IDENTIFIER.search(self._joined)
+
+    @cached_property
+    def has_marks(self) -> bool:
+        return "." in self._joined or "," in self._joined
+
+    @cached_property
+    def decimals(self) -> list[str]:
+        """The decimal marks with which every cell is a number."""
+        return [mark for mark in NUMBER if all(map(NUMBER[mark].fullmatch, self._filled))]
+
+    @property
+    def proven_decimal(self) -> str | None:
+        """The decimal mark that this column proves the table to use, if it proves one."""
+        if self.column.decimal or not self.column.is_text:
+            return self.column.decimal
+        if self.is_numeric and self.has_marks and len(self.decimals) == 1:
+            return self.decimals[0]
+        return None
+
+    def typed(self, decimal: str | None, elsewhere: set[str], separator: str | None) -> Any:
+        """The column as numbers, truth values or text.
+
+        `decimal` is the mark that the user gave, and `elsewhere` those that other columns prove.
+        """
+        if not self.column.is_text:
+            return self.column.values
+        if self.is_numeric:
+            mark = self.column.decimal or decimal or self._choose_decimal(elsewhere, separator)
+            return self.column.by_row(self._numbers(mark))
+        cells = self.column.values
+        if all(cell.lower() in TRUTH for cell in cells):
+            return self.column.by_row(np.array([TRUTH[cell.lower()] for cell in cells]))
+        # Among codes such as DE and ZA, NA is one more: Namibia, or North America.
+        codes = sum(len(cell) == 2 and cell.isupper() for cell in self._sample)
+        kept = {"NA"} if 2 * codes > len(self._sample) else set()
+        return self.text(MISSING - kept | self.missing)
+
+    def text(self, missing: frozenset[str]) -> NDArray[Any]:
+        """The column as text, with each accented letter in one piece, as keyboards type it."""
+        cells = self.column.values.tolist()
+        if not unicodedata.is_normalized("NFC", "\n".join(cells)):
+            cells = [unicodedata.normalize("NFC", cell) for cell in cells]
+        elif missing.isdisjoint(cells):
+            return self.column.by_row(self.column.values)
+        cells = [np.nan if cell in missing else cell for cell in cells]
+        return self.column.by_row(np.array(cells, dtype=object))
+
+    def _choose_decimal(self, elsewhere: set[str], separator: str | None) -> str:
+        if not self.has_marks:
+            return "."
+        if len(self.decimals) == 1:
+            return self.decimals[0]
+        if not self.decimals:  # Some cell will be refused: let it be one of the few.
+            return max(
+                NUMBER, key=lambda m: sum(bool(NUMBER[m].fullmatch(c)) for c in self._sample)
+            )
+        only_points = "," not in self._joined
+        if only_points and separator == ",":
+            return "."
+        if len(elsewhere) == 1:
+            return next(iter(elsewhere))
+        if only_points and separator != ";" and all("." in cell for cell in self._filled):
+            return "."
+        place, cell = self._first([("." in c or "," in c) for c in self.column.values])
+        point, comma = (float(cell.translate(_plain(mark))) for mark in ".,")
+        raise ValueError(
+            f"{place} holds {cell!r}, and nothing in the table says what its mark means. "
+            f"Pass decimal='.' to read it as {point:g}, or decimal=',' to read it as {comma:g}."
+        )
+
+    def _numbers(self, mark: str) -> NDArray[Any]:
+        cells = self.column.values.tolist()
+        if mark not in self.decimals:
+            fits = NUMBER[mark].fullmatch
+            self._refuse([cell not in self._no_number and not fits(cell) for cell in cells], mark)
+        plain = "\n".join("nan" if cell in self._no_number else cell for cell in cells)
+        plain = plain.translate(_plain(mark))
+        numbers = np.array(plain.split("\n"), dtype=float)
+        whole = not re.search("[.eEnN]", plain) and np.abs(numbers).max() < 10**EXACT_DIGITS
+        return numbers.astype(np.int64) if whole else numbers
+
+    def _refuse(self, stray: list[bool], mark: str) -> None:
+        place, cell = self._first(stray)
+        lines = self.lines[self.column.by_row(np.array(stray))]
+        count = f" (the first of {len(lines):,} such cells)" * (len(lines) > 1)
+        kind = f"numbers with decimal={mark!r}" if is_number(cell) else "numbers"
+        remedy = (
+            f"Correct it, or pass missing=[{cell!r:.60}] if it stands for no value, "
+            f"text=[{self.name!r}] to keep the column as text, or skip=[{lines[0]}] if the line "
+            "is not data, such as units or a total"
+        )
+        if lines[0] in self.lines[:10]:
+            remedy += f". If the line holds the column names, pass header={lines[0]}"
+        raise ValueError(f"{place} holds {cell!r:.60} among {kind}{count}. {remedy}.")
+
+    def _first(self, chosen: list[bool]) -> tuple[str, str]:
+        row = int(self.column.by_row(np.array(chosen)).argmax())
+        (cell,) = self.column.cells(slice(row, row + 1))
+        return f"line {self.lines[row]}, column {self.name!r}", cell
+
+
+def _plain(mark: str) -> dict[int, int | None]:
+    """A translation from numbers with this decimal mark to numbers as Python writes them."""
+    thousands = "," if mark == "." else "."
+    return str.maketrans(mark + "\u2212", ".-", thousands + GROUPING)

@@ -1,0 +1,91 @@
+"""Cutting CSV, TSV and their relatives into rows."""
+
+import csv
+import io
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import islice, pairwise
+
+from coursekit.data.cells import Row, is_number
+from coursekit.data.layout import SAMPLE_ROWS
+
+SEPARATORS = "\t;|,"
+SPACES = " "  # As a separator it stands for any run of spaces.
+
+
+def text_lines(content: bytes) -> Iterator[str]:
+    """The lines of UTF-8 text, with every kind of line end turned into a newline."""
+    return io.TextIOWrapper(io.BytesIO(content), encoding="utf-8")
+
+
+def blank_out(content: bytes, skip: Iterable[int]) -> bytes:
+    """Empty the lines with these numbers, so that the others keep theirs."""
+    lines = content.splitlines()
+    for number in skip:
+        if number <= len(lines):
+            lines[number - 1] = b""
+    return b"\n".join(lines)
+
+
+def split_rows(content: bytes, separator: str) -> Iterator[Row]:
+    """The rows that are not empty. A quoted cell may run over several lines."""
+    pending: list[str] = []
+
+    def remembered() -> Iterator[str]:
+        for text in text_lines(content):
+            pending.append(" ".join(text.split()) + "\n" if separator == SPACES else text)
+            yield pending[-1]
+
+    line = 1
+    try:
+        for cells in csv.reader(remembered(), delimiter=separator, skipinitialspace=True):
+            if len(pending) > 1:  # A stray quote would swallow the rows after it.
+                list(csv.reader(pending, delimiter=separator, skipinitialspace=True, strict=True))
+            cells = list(map(str.strip, cells))
+            if any(cells):
+                yield Row(line, cells)
+            line += len(pending)
+            pending.clear()
+    except csv.Error as error:
+        raise ValueError(
+            f"line {line} opens a quote that is not closed at the end of a cell, or has a cell "
+            f"of over {csv.field_size_limit():,} characters. Close or remove the quote."
+        ) from error
+
+
+def find_separator(content: bytes) -> str:
+    """The separator that cuts the first lines most evenly and, in a tie, into the most numbers."""
+    lines = list(islice(filter(str.strip, text_lines(content)), SAMPLE_ROWS))
+    merits = {each: _merit(lines, each) for each in SEPARATORS}
+    best = max(merits, key=merits.__getitem__)
+    if best == "," and _one_column_of_numbers(lines):
+        raise ValueError(
+            f"{lines[-1].strip()!r} could be one number or two, for there is one name above it. "
+            "Pass separator=';' for one column, or separator=',' and header=False for two."
+        )
+    if any(merits[best]):
+        return best
+    evenness, numbers = _merit([" ".join(line.split()) for line in lines], SPACES)
+    return SPACES if evenness and numbers and not _one_column_of_numbers(lines) else ";"
+
+
+def _merit(lines: list[str], separator: str) -> tuple[int, float]:
+    """How many neighbouring rows have the usual length, and the share of numbers in the last."""
+    if not any(separator in line for line in lines):
+        return 0, 0.0
+    try:
+        rows = list(csv.reader(lines, delimiter=separator, skipinitialspace=True))
+    except csv.Error:
+        rows = [line.split(separator) for line in lines]
+    lengths = Counter(len(row) for row in rows[len(rows) // 2 :])
+    usual = max(lengths, key=lambda length: (lengths[length], length))
+    if usual < 2:
+        return 0, 0.0
+    even = 1 + sum(len(above) == len(row) == usual for above, row in pairwise(rows))
+    cells = [cell.strip() for row in rows[-5:] for cell in row]
+    return even, sum(map(is_number, cells)) / len(cells)
+
+
+def _one_column_of_numbers(lines: list[str]) -> bool:
+    name, *cells = map(str.strip, lines or [""])
+    return bool(cells) and "," not in name and all(map(is_number, cells))
