@@ -32,7 +32,7 @@ class LinePanel:
         self.stalks = LineCollection([], colors=style.ERROR, linewidths=2)
         axes.add_collection(self.stalks)
         (self.line,) = axes.plot([], [], color=style.CANDIDATE)
-        (points,) = axes.plot(self.x, self.y, **style.DATA_MARK | {"ms": 5})
+        (points,) = axes.plot(self.x, self.y, **style.DATA_MARK)
         axes.set(xlim=AGES, ylim=(60, 160), xlabel="age (years)", ylabel="height (cm)")
         self.moving = [self.line, self.stalks, points]
 

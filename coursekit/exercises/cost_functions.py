@@ -1,0 +1,165 @@
+"""Exercises on placing a depot."""
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from coursekit.arrays import FloatArray
+from coursekit.exercises.checker import exercise, question
+from coursekit.figures import depot as figures
+from coursekit.figures.picture import Picture
+
+ORIGIN, TWO_SHOPS = np.array([0.0, 0.0]), np.array([[3.0, 4.0], [0.0, 2.0]])
+SITE, THREE_SHOPS = np.array([1.0, 2.0]), np.array([[7.0, 10.0], [1.0, -1.0], [-3.0, 5.0]])
+
+
+def _distances(depot: FloatArray, shops: FloatArray) -> FloatArray:
+    return np.linalg.norm(shops - depot, axis=1)
+
+
+@exercise(
+    cases=[
+        (ORIGIN, TWO_SHOPS, np.array([2.0, 1.0])),
+        (SITE, THREE_SHOPS, np.array([1.0, 5.0, 2.0])),
+        (SITE, TWO_SHOPS, np.array([0.0, 3.0])),
+    ],
+    hints=[
+        "`distances(depot, shops)` has one entry for each shop, and so has `trips`.",
+        "Multiply the two arrays entry by entry, and add up the products.",
+    ],
+)
+def weighted_distance(depot: FloatArray, shops: FloatArray, trips: FloatArray) -> float:
+    return np.sum(trips * np.linalg.norm(shops - depot, axis=1))
+
+
+weighted_distance.mistake(
+    "Every shop counts once in yours. Multiply each distance by its trips.",
+    lambda d, s, t: _distances(d, s).sum(),
+)
+weighted_distance.mistake(
+    "You multiply the two totals. Multiply shop by shop, and add up afterwards.",
+    lambda d, s, t: _distances(d, s).sum() * t.sum(),
+)
+weighted_distance.mistake(
+    "Count each trip one way only, as the lesson's total does.",
+    lambda d, s, t: 2 * weighted_distance(d, s, t),
+)
+weighted_distance.mistake(
+    "Those are squared distances: the square root is missing.",
+    lambda d, s, t: t @ _distances(d, s) ** 2,
+)
+
+
+ambulance = question(
+    "c",
+    why="The promise is about the unluckiest village, and only the worst distance looks at "
+    "that one alone. A sum will give up one far village to gain a little for several near ones.",
+    hints=["Which single number tells you whether the promise has been kept?"],
+)
+ambulance.mistake("A low total can hide one village that is very far away.", "a")
+ambulance.mistake("Squares lean towards the far village, but still trade it against the rest.", "b")
+ambulance.mistake("The maps show three different sites, so the choice does matter.", "d")
+
+
+moves_the_depot = question(
+    "d",
+    why="The first three keep every pair of candidates in the same order. Squaring each "
+    "distance before adding changes how the shops are weighed against each other.",
+    hints=["For each change, ask: could a candidate that was cheaper become the dearer one?"],
+)
+moves_the_depot.mistake("A fixed charge lifts the whole landscape and keeps its shape.", "a")
+moves_the_depot.mistake("A change of units stretches every cost alike.", "b")
+moves_the_depot.mistake("Of two positive totals, the smaller still has the smaller square.", "c")
+
+
+@exercise(
+    cases=[
+        (ORIGIN, TWO_SHOPS, 1.0),
+        (ORIGIN, TWO_SHOPS, 5.0),
+        (SITE, THREE_SHOPS, 4.0),
+        (SITE, THREE_SHOPS, 6.0),
+    ],
+    hints=["Compare the array of distances with `reach`, and count the True entries."],
+)
+def out_of_reach(depot: FloatArray, shops: FloatArray, reach: float) -> int:
+    return (np.linalg.norm(shops - depot, axis=1) > reach).sum()
+
+
+out_of_reach.mistake(
+    "You count the shops that are served. That is a score to raise; a cost counts the others.",
+    lambda d, s, r: np.sum(_distances(d, s) <= r),
+)
+out_of_reach.mistake(
+    "A shop exactly at the limit can still be reached.",
+    lambda d, s, r: np.sum(_distances(d, s) >= r),
+)
+out_of_reach.mistake(
+    "You add up those shops' distances. Count the shops instead.",
+    lambda d, s, r: _distances(d, s) @ (_distances(d, s) > r),
+)
+
+
+def _bowl(theta: float) -> float:
+    """(θ − 3)²"""
+    return (theta - 3) ** 2
+
+
+def _two_valleys(theta: float) -> float:
+    """(θ² − 4)² + θ"""
+    return (theta**2 - 4) ** 2 + theta
+
+
+def _level(theta: float) -> float:
+    """1 for every θ"""
+    return 1.0
+
+
+def _walk_at_work(answer: Callable[..., Any]) -> Picture:
+    def hilly(theta: float) -> float:
+        return (theta - 6) ** 2 / 8 + math.cos(2 * theta)
+
+    starts = [0.2, 3.5, 9.2, 12.4]
+    return figures.walks(hilly, starts, [answer(hilly, start, 0.05) for start in starts])
+
+
+@exercise(
+    cases=[
+        (_bowl, 0.0, 1.0),
+        (_bowl, 5.0, 0.5),
+        (_two_valleys, 3.0, 0.25),
+        (_two_valleys, -0.5, 0.25),
+        (_level, 2.0, 1.0),
+    ],
+    hints=[
+        "Inside a loop, find the cheaper of `theta - step` and `theta + step`.",
+        "If it is not strictly cheaper than `theta`, return `theta`. Otherwise move there.",
+    ],
+    endless="Move only when a neighbour is strictly lower, or level ground is walked for ever.",
+    draw=_walk_at_work,
+)
+def walk_downhill(cost: Callable[[float], float], start: float, step: float) -> float:
+    theta = start
+    while True:
+        neighbour = min(theta - step, theta + step, key=cost)
+        if cost(neighbour) >= cost(theta):
+            return theta
+        theta = neighbour
+
+
+def _only_east(cost: Callable[[float], float], start: float, step: float) -> float:
+    while cost(start + step) < cost(start):
+        start += step
+    return start
+
+
+walk_downhill.mistake("You look in one direction only. Try both neighbours.", _only_east)
+walk_downhill.mistake(
+    "You take one step and stop. Repeat until neither neighbour is lower.",
+    lambda cost, start, step: min(start, start - step, start + step, key=cost),
+)
+walk_downhill.mistake(
+    "You return the cost at the end of the walk. Return the position.",
+    lambda cost, start, step: cost(walk_downhill(cost, start, step)),
+)
