@@ -1,0 +1,31 @@
+"""The compiled breadth-first search behind `NumberedGraph.hops`."""
+
+import numpy as np
+from numba import njit
+from numpy.typing import NDArray
+
+from coursekit.arrays import IntArray
+
+
+@njit("void(i8[::1], i8[::1], i8[::1], i4[:, ::1], i8[::1])", cache=True)
+def breadth_first(
+    first: IntArray,
+    neighbours: IntArray,
+    sources: IntArray,
+    hops: NDArray[np.int32],
+    queue: IntArray,
+) -> None:
+    """Fill a row of `hops`, which comes full of −1, for each source."""
+    for row in range(len(sources)):
+        queue[0] = sources[row]
+        hops[row, queue[0]] = 0
+        head, tail = 0, 1
+        while head < tail:
+            v = queue[head]
+            head += 1
+            for k in range(first[v], first[v + 1]):
+                w = neighbours[k]
+                if hops[row, w] < 0:
+                    hops[row, w] = hops[row, v] + 1
+                    queue[tail] = w
+                    tail += 1
