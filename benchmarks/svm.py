@@ -1,0 +1,115 @@
+"""Time `svm.fit` beside scikit-learn's `SVC` and `LinearSVC`, and compare the costs they reach.
+
+Run it as ``python benchmarks/svm.py``. The peers keep their default tolerances. `SVC` is left
+out at 100,000 overlapping rows, where it needs minutes: its time at 10,000 is already the longer.
+"""
+
+import argparse
+import warnings
+from functools import partial
+
+from timing import best_times, print_table
+
+# isort: split
+import numpy as np
+from sklearn.datasets import load_breast_cancer, load_digits, make_classification, make_moons
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.preprocessing import scale
+from sklearn.svm import SVC, LinearSVC
+
+from coursekit import svm
+
+
+def clouds(m, n, apart, share=0.5):
+    """Two round clouds whose centres are `apart` standard deviations apart."""
+    random = np.random.default_rng(m + n)
+    y = (random.random(m) < share).astype(int)
+    return random.normal(size=(m, n)) + apart * (y[:, None] - 0.5) / np.sqrt(n), y
+
+
+def clusters(m, n):
+    return make_classification(m, n, n_informative=n // 2, random_state=0)
+
+
+def linear_cases():
+    for m in (200, 10_000, 100_000):
+        yield "overlapping", *clouds(m, 20, 2), 1
+        yield "overlapping", *clouds(m, 20, 2), 0.01
+        yield "overlapping", *clouds(m, 2, 2), 1
+        yield "nearly separable", *clouds(m, 20, 6), 1
+        yield "separable", *clouds(m, 20, 12), 1
+        yield "unbalanced", *clouds(m, 20, 3, share=0.05), 1
+        yield "clusters", *clusters(m, 20), 1
+    yield "overlapping", *clouds(10_000, 200, 2), 1
+    yield "wide", *clouds(200, 5_000, 2), 1
+
+
+def kernel_cases():
+    cancer, digits = load_breast_cancer(), load_digits()
+    yield "breast cancer", scale(cancer.data), cancer.target, 1
+    yield "digits, odd or even", digits.data, digits.target % 2, 1
+    for m in (300, 2_000, 20_000):
+        yield "moons", *make_moons(m, noise=0.3, random_state=0), 1
+    yield "moons", *make_moons(2_000, noise=0.3, random_state=0), 1_000
+    for m in (2_000, 10_000):
+        yield "clusters", *clusters(m, 20), 1
+
+
+def race(X, y, C, kernel, peers):
+    """Fit every model once. Time it again, taking turns, if that is quick."""
+    fitted = {}
+
+    def ours():
+        fitted["model"] = svm.fit(X, y, C=C, kernel=kernel)
+
+    calls = [ours, *(partial(peer.fit, X, y) for peer in peers)]
+    times = best_times(*calls, repeats=1)
+    quick = [index for index, seconds in enumerate(times) if seconds < 0.5]
+    again = best_times(*(calls[index] for index in quick), repeats=3)
+    for index, seconds in zip(quick, again, strict=True):
+        times[index] = min(times[index], seconds)
+    return fitted["model"], times
+
+
+def linear_row(name, X, y, C):
+    peers = [LinearSVC(C=C, loss="hinge", random_state=0)]
+    if len(X) <= 200 or "separable" in name or (len(X) <= 10_000 and X.shape[1] <= 20):
+        peers.append(SVC(C=C, kernel="linear"))
+    model, (ours, *theirs) = race(X, y, C, "linear", peers)
+    best = min(svm.objective([*peer.intercept_, *peer.coef_[0]], X, y, C) for peer in peers)
+    times = [*map(milliseconds, (ours, *theirs)), "not run"][:3]
+    return name, size(X), C, *times, f"{ours / min(theirs):.2f}", f"{model.cost / best:.6f}"
+
+
+def kernel_row(name, X, y, C):
+    peer = SVC(C=C)
+    model, (ours, theirs) = race(X, y, C, "rbf", [peer])
+    agree = np.mean(model.predict(X[:2_000]) == peer.predict(X[:2_000]))
+    landmarks = f"{len(model.theta) - 1:,}" + ("" if model.landmarks.exact else " (approximate)")
+    times = map(milliseconds, (ours, theirs))
+    return name, size(X), C, landmarks, *times, f"{ours / theirs:.2f}", f"{agree:.2%}"
+
+
+def size(X):
+    return f"{len(X):,} × {X.shape[1]:,}"
+
+
+def milliseconds(seconds):
+    return f"{1000 * seconds:,.1f}"
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--data", help="unused: every input is generated or in scikit-learn")
+    parser.parse_args()
+    warnings.simplefilter("ignore", ConvergenceWarning)
+    print_table(
+        ["Linear", "Size", "C", "svm.fit, ms", "LinearSVC, ms", "SVC, ms"]
+        + ["Time / faster peer", "Cost / better peer"],
+        (linear_row(*case) for case in linear_cases()),
+    )
+    print_table(
+        ["Gaussian kernel", "Size", "C", "Landmarks", "svm.fit, ms", "SVC, ms"]
+        + ["Time / SVC", "Predictions agree"],
+        (kernel_row(*case) for case in kernel_cases()),
+    )

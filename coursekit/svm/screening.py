@@ -1,0 +1,93 @@
+"""Solving a large problem exactly while looking closely at only a few of its examples.
+
+A fit to a sample shows roughly where the margin lies. Examples well outside it cost nothing.
+Those well inside lie on the hinge's straight slope, so together they cost what their mean does,
+times their number. If none of them has changed sides at the minimum of that smaller problem,
+it is the minimum of the whole. Any that have are taken in, and the problem is solved again.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from coursekit.arrays import FloatArray
+from coursekit.svm import newton
+from coursekit.svm.newton import EXACT, Examples
+
+FEW = 1_500  # Up to this many examples, screening saves less than it costs.
+# How wide the band starts: with no guess, with a rough one and with a close one.
+COLD, WARM, HOT = 1.01, 0.5, 0.03
+ROUGH = 0.3  # The tolerance of a fit that only has to show where the margin lies.
+
+
+def minimise(
+    X: FloatArray,
+    signs: FloatArray,
+    C: float,
+    random: np.random.Generator,
+    start: FloatArray | None = None,
+    rough: bool = False,
+) -> FloatArray:
+    """The θ that minimises C·Σ hinge + ½Σθⱼ², or one near it if `rough`."""
+    m, n = X.shape
+    examples = Examples(X, signs, np.full(m, C))
+    # A sample of this size leaves about as many examples in doubt as it holds.
+    size = int(1.2 * m ** (2 / 3) * np.sqrt(n + 5))
+    if m <= max(FEW, 2 * size):
+        theta, width = (np.zeros(n + 1), COLD) if start is None else (start, WARM)
+        return newton.minimise(examples, theta, width, ROUGH if rough else EXACT)
+
+    if start is None:
+        start = newton.minimise(_sample(examples, size // 3, random), np.zeros(n + 1), COLD, ROUGH)
+    shortfall = 1 - signs * newton.scores(start, X)
+    theta, shortfall = _refine(examples, start, shortfall, size, exact=False)
+    return theta if rough else _refine(examples, theta, shortfall, size // 6, exact=True)[0]
+
+
+def _sample(examples: Examples, size: int, random: np.random.Generator) -> Examples:
+    """Up to `size` examples of each class, priced to stand for the whole of it."""
+    rows, prices = [], []
+    for sign in (-1, 1):
+        members = np.flatnonzero(examples.signs == sign)
+        drawn = random.choice(members, min(len(members), size), replace=False)
+        rows.append(drawn)
+        prices.append(examples.prices[drawn] * len(members) / len(drawn))
+    both = np.concatenate(rows)
+    return Examples(examples.X[both], examples.signs[both], np.concatenate(prices))
+
+
+def _refine(
+    examples: Examples, theta: FloatArray, shortfall: FloatArray, size: int, *, exact: bool
+) -> tuple[FloatArray, FloatArray]:
+    """A better θ and its shortfalls, found from the `size` examples nearest the margin's edge."""
+    kept = np.zeros(len(shortfall), dtype=bool)
+    distance, inside = np.abs(shortfall), shortfall > 0
+    while True:
+        size = min(size, len(kept))
+        radius = np.partition(distance, size - 1)[size - 1]
+        kept |= distance <= radius
+        width = min(HOT if exact else WARM, max(radius, 1e-4))
+        smaller = _merge(examples, kept, inside)
+        found = newton.minimise(smaller, theta, width, EXACT if exact else width / 10)
+        after = 1 - examples.signs * newton.scores(found, examples.X)
+        crossed = ~kept & ((after > 0) != inside)
+        if np.count_nonzero(crossed) > size // 4:
+            size *= 2  # Too few were kept for the smaller problem to resemble the whole.
+        elif exact and crossed.any():
+            theta, kept = found, kept | crossed
+        else:
+            return found, after
+
+
+def _merge(examples: Examples, kept: NDArray[np.bool_], inside: NDArray[np.bool_]) -> Examples:
+    """The `kept` examples, and one for each class in place of its others that are `inside`."""
+    rows, merged = np.flatnonzero(kept), inside & ~kept
+    groups = {sign: merged & (examples.signs == sign) for sign in (-1.0, 1.0)}
+    groups = {sign: group for sign, group in groups.items() if group.any()}
+    weights = [examples.prices * group for group in groups.values()]
+    totals = [each.sum() for each in weights]
+    means = [each @ examples.X / total for each, total in zip(weights, totals, strict=True)]
+    return Examples(
+        np.vstack([examples.X[rows], *means]),
+        np.concatenate([examples.signs[rows], list(groups)]),
+        np.concatenate([examples.prices[rows], totals]),
+    )

@@ -1,0 +1,70 @@
+import numpy as np
+import pytest
+from scipy.linalg import fractional_matrix_power
+from sklearn.datasets import load_breast_cancer, load_digits, make_classification, make_moons
+from sklearn.metrics.pairwise import rbf_kernel
+from sklearn.preprocessing import scale
+from sklearn.svm import SVC
+
+from coursekit import svm
+
+CANCER, DIGITS = load_breast_cancer(), load_digits()
+MOONS = make_moons(2_000, noise=0.3, random_state=0)
+CASES = {
+    "moons": (*MOONS, "scale"),
+    "moons, narrow kernel": (*MOONS, 30),
+    "cancer": (scale(CANCER.data), CANCER.target, "scale"),
+    "cancer, unscaled": (CANCER.data, CANCER.target, "scale"),
+    "cancer, every row alone": (CANCER.data, CANCER.target, 1),
+    "digits": (DIGITS.data, DIGITS.target % 2, "scale"),
+    "clusters": (*make_classification(1_000, 5, flip_y=0.1, random_state=0), 0.5),
+}
+
+
+@pytest.mark.parametrize("C", [0.001, 1, 1000])
+@pytest.mark.parametrize("case", CASES)
+def test_cost_and_predictions_match_svc(case, C):
+    X, y, gamma = CASES[case]
+    model = svm.fit(X, y, C=C, kernel="rbf", gamma=gamma)
+    peer = SVC(C=C, gamma=gamma, tol=1e-7).fit(X, y)
+    z = peer.decision_function(X)
+    penalty = peer.dual_coef_[0] @ (z[peer.support_] - peer.intercept_) / 2
+    assert model.landmarks.exact
+    assert model.cost <= (C * np.maximum(0, 1 - (2 * y - 1) * z).sum() + penalty) * (1 + 1e-6)
+    assert model.scores(X) == pytest.approx(z, rel=0.01, abs=0.02)
+    unseen = (X + np.roll(X, 1, axis=0)) / 2
+    assert np.mean(model.predict(unseen) == peer.predict(unseen)) >= 0.995
+
+
+def test_it_is_the_linear_svm_on_features_whitened_by_the_root_of_K():
+    X, y = MOONS[0][:30], MOONS[1][:30]
+    features = fractional_matrix_power(rbf_kernel(X, gamma=4), 0.5)
+    kernel, linear = svm.fit(X, y, C=5, kernel="rbf", gamma=4), svm.fit(features, y, C=5)
+    assert kernel.cost == pytest.approx(linear.cost)
+    assert kernel.scores(X) == pytest.approx(linear.scores(features), abs=1e-6)
+
+
+def test_too_few_landmarks_come_close_and_say_so():
+    few = svm.fit(*MOONS, kernel="rbf", landmarks=20)
+    exact = svm.fit(*MOONS, kernel="rbf")
+    assert len(few.theta) == 21 and not few.landmarks.exact
+    assert exact.cost < few.cost < 1.1 * exact.cost
+    assert np.array_equal(few.theta, svm.fit(*MOONS, kernel="rbf", landmarks=20).theta)
+
+
+def test_neither_the_seed_nor_the_origin_changes_an_exact_fit():
+    X, y = MOONS
+    here = svm.fit(X, y, kernel="rbf", gamma=1)
+    there = svm.fit(X + 1e6, y, kernel="rbf", gamma=1, seed=1)
+    assert there.scores(X + 1e6) == pytest.approx(here.scores(X), abs=1e-3)
+
+
+def test_identical_rows_and_no_rows_to_score():
+    model = svm.fit(np.ones((5, 2)), [0, 1, 1, 1, 0], kernel="rbf")
+    assert model.predict([[1, 1]]).tolist() == [1]
+    assert model.predict(np.empty((0, 2))).shape == (0,)
+
+
+def test_more_landmarks_than_memory_allows_are_refused():
+    with pytest.raises(ValueError, match="room for 2,500 landmarks"):
+        svm.fit(np.arange(100_000), np.arange(100_000) % 2, kernel="rbf", landmarks=50_000)
