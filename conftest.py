@@ -15,6 +15,7 @@ collect_ignore = ["notebooks/homework"]
 
 def pytest_addoption(parser):
     parser.addoption("--data", type=Path, help="a folder of public data files to cross-check on")
+    parser.addoption("--slow", action="store_true", help="also run the tests marked slow")
 
 
 def pytest_configure(config):
@@ -24,6 +25,8 @@ def pytest_configure(config):
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_setup(item):
     """nbval starts a notebook's kernel during set-up, and only that should inherit STRICT."""
+    if item.get_closest_marker("slow") and not item.config.getoption("--slow"):
+        pytest.skip("slow: pass --slow")
     if item.path.suffix != ".ipynb":
         return (yield)
     with mock.patch.dict(os.environ, STRICT):

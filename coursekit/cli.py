@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from coursekit.homework.commands import assign, grade
 from coursekit.lab import copy_lessons, open_lab
 
 DEFAULT_FOLDER = "my-course"
@@ -43,3 +44,7 @@ def lab(
     if kept:
         typer.echo("For a fresh copy of a lesson, rename your own and run this command again.")
     raise typer.Exit(open_lab(folder, options))
+
+
+app.command()(assign)
+app.command()(grade)

@@ -1,7 +1,7 @@
 """The checker: an `Exercise` judges a function, and a `Question` judges a value."""
 
 import inspect
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Sequence, Sized
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Self
 
@@ -214,7 +214,7 @@ class Exercise(Task):
             digits = 12 if describe(tried.value) == describe(wanted) else 6
             mine, right = describe(tried.value, digits), describe(wanted, digits)
             return f"you return `{mine}` and the answer is `{right}`.", "", ""
-        if self.keeps_inputs and describe(tried.arguments, 17) != describe(case, 17):
+        if self.keeps_inputs and not _unchanged(tried.arguments, case):
             return "the value is right.", "But you change an argument: work on a copy.", ""
         return None
 
@@ -261,6 +261,13 @@ def question(value: Any, **options: Any) -> Question:
 def _is_stub(answer: Function, tried: Attempt) -> bool:
     tripped = has_blank(answer) and "ellipsis" in str(tried.error).lower()
     return tripped or is_blank(tried.value) or isinstance(tried.error, NotImplementedError)
+
+
+def _unchanged(after: Case, before: Case) -> bool:
+    """Whether the data among the arguments are as they were. A random generator may move on."""
+    return all(
+        agree(a, b, 0, 0) for a, b in zip(after, before, strict=True) if isinstance(b, Sized)
+    )
 
 
 def _pattern(tries: Sequence[Attempt], wanted: Sequence[Any]) -> str:

@@ -8,6 +8,7 @@ import sys
 import time
 from contextlib import contextmanager
 from urllib.parse import urlsplit
+from urllib.request import ProxyHandler, build_opener
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -22,8 +23,8 @@ SETTINGS = {
 
 
 @contextmanager
-def serve(home, command=(sys.executable, "-m", "coursekit")):
-    """Run ``coursekit lab`` in `home`, and yield the server's own record of itself."""
+def serve(home, command=(sys.executable, "-m", "coursekit", "lab", "--")):
+    """Start JupyterLab in `home`, and yield the server's own record of itself."""
     for name, values in SETTINGS.items():
         file = home / "config/lab/user-settings/@jupyterlab" / f"{name}.jupyterlab-settings"
         file.parent.mkdir(parents=True, exist_ok=True)
@@ -35,7 +36,7 @@ def serve(home, command=(sys.executable, "-m", "coursekit")):
     log = home / "server.log"
     with log.open("wb") as output:
         server = subprocess.Popen(
-            [*command, "lab", "--", *options],
+            [*command, *options],
             cwd=home,
             env=environment,
             stdout=output,
@@ -51,6 +52,11 @@ def serve(home, command=(sys.executable, "-m", "coursekit")):
     finally:
         server.terminate()
         server.wait(60)
+
+
+def fetch(server, path):
+    """The server's response to a request that carries its token."""
+    return build_opener(ProxyHandler({})).open(f"{server['url']}{path}?token={server['token']}")
 
 
 @contextmanager

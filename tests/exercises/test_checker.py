@@ -1,0 +1,182 @@
+import sys
+import warnings
+from fractions import Fraction
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from coursekit.exercises import CheckFailed, Exercise, exercise, question
+
+
+@exercise(
+    cases=[(np.array([5.0, 6.0, 7.0]),), (np.array([1.0, 3.0]),), (np.array([-8.0, 1, 1, 2]),)],
+    hints=["first", "second"],
+    seconds=0.2,
+)
+def mean(values: np.ndarray) -> float:
+    # Add, then divide.
+    return sum(values) / len(values)
+
+
+mean.mistake("That is the total.", sum)
+
+
+def noisy(values):
+    print("working")
+    warnings.warn("careful", stacklevel=1)
+    values /= len(values)
+    return values.sum()
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [noisy, np.mean, lambda v: np.float32(v.mean()), lambda v: Fraction(int(sum(v)), len(v))],
+)
+def test_any_right_style_passes_silently_and_changes_no_case(answer, capsys):
+    assert mean.check(answer).status == mean.check(answer).status == "right"
+    assert capsys.readouterr() == ("", "")
+
+
+def empty(values):
+    """Not written yet."""
+
+
+def scaffold(values):
+    total = ...
+    return total / len(values)
+
+
+def unwritten(values):
+    raise NotImplementedError
+
+
+@pytest.mark.parametrize("answer", [..., lambda values: ..., empty, scaffold, unwritten])
+def test_stubs_are_not_started(answer):
+    assert mean.check(answer).status == "not started"
+
+
+def test_a_wrong_answer_shows_the_smallest_input_both_values_and_the_mistake():
+    assert mean.check(np.sum).message == (
+        "Not yet. For `values = [1, 3]`, you return `4` and the answer is `2`. That is the total."
+    )
+
+
+@pytest.mark.parametrize(
+    ("answer", "phrase"),
+    [
+        (lambda v: -v.mean(), "sign is flipped"),
+        (lambda v: v.mean() / 2, "half"),
+        (lambda v: v.mean() * 7, "same multiple"),
+        (lambda v: v.mean() + 1, "same amount"),
+        (lambda v: print(v.mean()), "`return`"),
+        (lambda v: v / 2, "one number"),
+        (lambda v: v.mean() / 0, "division by zero"),
+        (lambda v: str(v.mean()), "made of numbers"),
+        (lambda: 2, "parameters"),
+        (lambda v: sys.exit(), "SystemExit"),
+        (lambda v: input(), ""),
+        (2.0, "function itself"),
+    ],
+)
+def test_common_slips_are_named_with_no_list_of_mistakes(answer, phrase):
+    verdict = mean.check(answer)
+    assert verdict.status == "not yet" and phrase in verdict.diagnosis
+
+
+def test_an_exception_comes_with_the_learners_line_and_prints():
+    def broken(values):
+        print("so far so good")
+        return np.reshape(values, (9, 9))
+
+    message = mean.check(broken).message
+    assert "ValueError" in message and "so far so good" in message
+    assert "in broken:  return np.reshape(values, (9, 9))" in message
+
+
+def spin(values):
+    while True:
+        print("again")
+
+
+def spin_and_swallow(values):
+    while True:
+        try:
+            values = values + 1
+        except:  # noqa: E722
+            continue
+
+
+def never_stop_yielding(values):
+    while True:
+        yield None
+
+
+@pytest.mark.parametrize("answer", [spin, spin_and_swallow, never_stop_yielding])
+def test_a_function_that_does_not_finish_is_stopped(answer):
+    verdict = mean.check(answer)
+    assert "does not finish" in verdict.diagnosis and len(verdict.message) < 1000
+    assert mean.check(np.mean)
+
+
+anything = st.recursive(
+    st.none() | st.floats() | st.integers() | st.text() | st.binary() | st.complex_numbers(),
+    lambda inner: st.lists(inner) | st.tuples(inner, inner) | st.dictionaries(st.text(), inner),
+    max_leaves=6,
+)
+
+
+@given(anything)
+def test_check_never_raises(value):
+    for verdict in (mean.check(lambda values: value), question(np.pi).check(value)):
+        assert not verdict and verdict.message and verdict._repr_mimebundle_()["text/html"]
+
+
+def test_learners_text_stays_text():
+    html = mean.check(lambda v: "<script>`<b>`")._repr_mimebundle_()["text/html"]
+    assert "<script>" not in html and "&lt;script&gt;" in html
+
+
+def test_require_names_the_mistake_and_keeps_the_input_hidden():
+    mean.check(np.mean).require()
+    with pytest.raises(CheckFailed, match=r"^That is the total\.$"):
+        mean.check(sum).require()
+    with pytest.raises(CheckFailed) as failure:
+        mean.check(lambda values: {}[values[1]]).require()
+    assert "KeyError" in str(failure.value) and "3" not in str(failure.value)
+
+
+def test_containers_are_judged_by_their_contents():
+    pair = Exercise.from_examples([((2,), ([1, 2], 3.0))])
+    assert pair.check(lambda n: [pd.Series([1.0, 2.0]), np.int64(3)])
+    assert not pair.check(lambda n: ([2, 1], 3))
+
+
+def test_a_judge_accepts_any_right_answer():
+    root = Exercise(np.sqrt, [(4,), (9,)], judge=lambda r, x: None if r * r == x else "No root.")
+    assert root.check(lambda x: -(x**0.5))
+    assert root.check(lambda x: x).diagnosis == "No root."
+    assert "form" in root.check(lambda x: "two").diagnosis
+
+
+def test_changing_an_argument_can_be_the_mistake():
+    def in_place(items):
+        items[-2:] = items[:-3:-1]
+        return items
+
+    swap = Exercise(lambda x: in_place(list(x)), [(list(range(20)),)], keeps_inputs=True)
+    assert "copy" in swap.check(in_place).diagnosis
+
+
+def test_hints_come_in_turn_and_the_solution_is_ready_to_paste():
+    assert [mean.hint().prose for _ in range(3)] == ["first", "second", "first"]
+    assert mean.solution().listing == (
+        "def mean(values):\n    # Add, then divide.\n    return sum(values) / len(values)"
+    )
+
+
+def test_a_wrong_value_does_not_give_away_the_right_one():
+    verdict = question(7.4, tolerance=0.01).check(7.5)
+    assert verdict.status == "not yet" and "7.4" not in verdict.message

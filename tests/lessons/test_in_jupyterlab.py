@@ -1,0 +1,74 @@
+"""The lessons as a learner meets them, in a browser."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.lessons import browser
+from tests.lessons.browser import NOTEBOOK
+from tests.lessons.saved import PATHS, read, tagged
+
+EXPLORER = f"{NOTEBOOK} .widget-vbox"
+
+
+@pytest.fixture(scope="module")
+def page(tmp_path_factory):
+    with browser.chromium() as page, browser.serve(tmp_path_factory.mktemp("lab")) as server:
+        browser.enter(page, server)
+        assert "Start here" in page.locator(f"{NOTEBOOK} h1").inner_text()
+        browser.open_lesson(page, PATHS[0].name)
+        browser.close_lesson(page)
+        yield page
+
+
+@pytest.fixture
+def lesson(page):
+    yield lambda name: browser.open_lesson(page, name)
+    browser.close_lesson(page)
+
+
+def type_and_run(page, old, new):
+    editor = page.locator(f"{NOTEBOOK} .cm-content", has_text=old)
+    editor.fill(new)
+    page.keyboard.press("Control+Enter")
+
+
+def test_a_slider_moves_the_picture_and_a_mistake_is_named(page, lesson):
+    lesson("05_age_and_height.ipynb")
+    browser.run_all(page)
+    explorer = page.locator(EXPLORER).first
+    before = explorer.locator("img").get_attribute("src")
+    explorer.get_by_role("slider").first.press("ArrowRight")
+    expect(explorer).to_contain_text("J(80.5, 5)")
+    assert explorer.locator("img").get_attribute("src") != before
+
+    wrong = "exercises.cost.check(lambda t, x, y: np.mean((h(t, x) - y) ** 2))"
+    type_and_run(page, "def cost(theta", wrong)
+    verdict = page.locator(f"{NOTEBOOK} .coursekit-note", has_text="Not yet")
+    expect(verdict).to_contain_text("did you divide by m rather than 2m?")
+    assert page.locator(f"{NOTEBOOK} mjx-container").count() > 20
+    assert browser.faults(page) == []
+
+
+def test_a_broken_formula_would_be_noticed(page, lesson):
+    lesson(PATHS[0].name)
+    page.evaluate(
+        "text => jupyterapp.shell.currentWidget.model.cells.get(0).sharedModel.setSource(text)",
+        r"$\frac{1}$ and $\nonsense$",
+    )
+    page.wait_for_selector(f"{NOTEBOOK} mjx-merror", state="attached")
+    assert [fault.split(":")[0] for fault in browser.faults(page)] == ["formula", "formula"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("path", PATHS, ids=lambda path: path.stem)
+def test_nothing_is_broken_or_clipped_before_or_after_run_all(page, lesson, path):
+    dark = PATHS.index(path) % 2
+    browser.command(page, "apputils:change-theme", theme=f"JupyterLab {['Light', 'Dark'][dark]}")
+    lesson(path.name)
+    assert browser.faults(page) == []
+    browser.run_all(page)
+    expect(page.locator(f"{EXPLORER} img")).to_have_count(len(tagged(read(path), "explorer")))
+    for slider in page.locator(EXPLORER).get_by_role("slider").all():
+        for key in ("Home", "End"):
+            slider.press(key)
+    assert browser.faults(page) == []
