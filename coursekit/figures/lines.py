@@ -120,7 +120,7 @@ def parameter_explorer(x: ArrayLike, y: ArrayLike) -> Explorer:
 
 def cost_map(axes: Axes, x: ArrayLike, y: ArrayLike) -> None:
     """Draw the contours of J over intercept and slope."""
-    contour_map(axes, *_bowl(x, y, points=200), LEVELS)
+    contour_map(axes, *cost_surface(x, y), LEVELS)
     axes.set(xlabel="intercept θ₀ (cm)", ylabel="slope θ₁ (cm a year)")
 
 
@@ -129,7 +129,7 @@ def bowl(x: ArrayLike, y: ArrayLike) -> Picture:
     figure, (flat, right) = style.panels(2, height=4)
     flat.remove()
     left = figure.add_subplot(1, 2, 1, projection="3d", computed_zorder=False)
-    a, b, costs = _bowl(x, y, points=25)
+    a, b, costs = cost_surface(x, y, points=25)
     left.plot_surface(a, b, costs, cmap=style.LANDSCAPE, ec=style.GREY, lw=0.3, shade=False)
     left.set(xlabel="θ₀", ylabel="θ₁", zlabel="J (cm²)", title="The cost as a surface")
     left.set(xticks=[60, 75, 90], yticks=[4, 6, 8], zticks=[0, 200, 400])
@@ -173,7 +173,10 @@ def grid_choice(
     return picture(figure, "Of a grid of candidates, the chosen one lies on the valley's floor.")
 
 
-def _bowl(x: ArrayLike, y: ArrayLike, points: int) -> tuple[FloatArray, FloatArray, FloatArray]:
+def cost_surface(
+    x: ArrayLike, y: ArrayLike, points: int = 200
+) -> tuple[FloatArray, FloatArray, FloatArray]:
+    """Intercepts, slopes and the cost of each pair, on a grid."""
     ages, measured = np.asarray(x), np.asarray(y)
     return survey(
         lambda a, b: np.mean((a[..., None] + b[..., None] * ages - measured) ** 2, axis=-1) / 2,
