@@ -134,7 +134,7 @@ def _is_header(line: int, rows: Rows, by_default_data: bool) -> bool:
     if by_default_data or not others:
         return False
     stems = {re.sub(r"[12ab]$", "", _plain(name)) for name in first[:2]}
-    if len(stems) == 1 and not _plain(others[0][0]).startswith(*stems):
+    if len(stems) == 1 and not _plain(others[0][0]).startswith(min(stems)):
         return True  # such as person1 and person2
     raise ValueError(
         f"line {line}, {str(first):.80}, could be column names or an edge between two vertices "

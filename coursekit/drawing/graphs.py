@@ -48,6 +48,11 @@ class NumberedGraph:
         return len(self.labels)
 
     @cached_property
+    def ends(self) -> IntArray:
+        """`edges` as two rows, which NumPy reads faster than two columns."""
+        return self.edges.T.copy()
+
+    @cached_property
     def incidence(self) -> tuple[IntArray, IntArray, IntArray]:
         """`first`, `neighbours` and `edge_numbers`: v's run from first[v] to first[v + 1]."""
         ends = self.edges.ravel()

@@ -213,6 +213,7 @@ class _Search:
         from coursekit.drawing.untangle_loops import anneal
 
         tangle, unit = self._tangle, self._unit
+        assert tangle.hops is not None
         weights = temperature, self._stress_per_pair, float(tangle.clearance)
         lengths = measures.REACH * unit, measures.CROWDED * unit, STRIDE * unit, self._border
         to_beat = self._record - self.cost

@@ -1,0 +1,53 @@
+"""The repulsion among many points, in time n·log n: the estimate of Barnes and Hut."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from coursekit.arrays import FloatArray, IntArray
+
+
+class Repulsion(NamedTuple):
+    """Σ 1/d over all pairs, its gradient, and each point's Σ 1/d³, which sets its curvature."""
+
+    total: float
+    gradient: FloatArray
+    stiffness: FloatArray
+
+
+def cell_order(points: FloatArray) -> IntArray:
+    """Order the points as a k-d tree does: each cell is split across its longer side."""
+    from coursekit.drawing.cell_loops import LEAF
+
+    n = len(points)
+    order, size = np.arange(n), LEAF * _leaves(n, LEAF)
+    while size > LEAF:
+        ordered, first = points.take(order, axis=0), np.arange(0, n, size)
+        width, height = (
+            np.maximum.reduceat(ordered, first) - np.minimum.reduceat(ordered, first)
+        ).T
+        keys = np.full(len(first) * size, np.inf)  # The last cell may be short.
+        keys[:n] = np.where((width > height).repeat(size)[:n], ordered[:, 0], ordered[:, 1])
+        ranks = keys.reshape(-1, size).argsort(kind="stable") + first[:, None]
+        order, size = order[ranks.ravel()[:n]], size // 2
+    return order
+
+
+def estimate(points: FloatArray, order: IntArray, blur: float) -> Repulsion:
+    """The repulsion to about 1%, with d² + blur² standing for d².
+
+    Any `order` gives that accuracy. A recent `cell_order` of the points gives the speed.
+    """
+    from coursekit.drawing.cell_loops import LEAF, repel_by_cells
+
+    n = len(points)
+    cells, lanes = np.zeros((2 * _leaves(n, LEAF), 4)), np.empty(6 * LEAF, dtype=np.float32)
+    sums = np.empty((n, 4))
+    repel_by_cells(np.ascontiguousarray(points), order, blur, cells, lanes, sums)
+    total = float(sums[:, 0].sum() - n / blur) / 2  # No point repels itself.
+    return Repulsion(total, sums[:, 1:3], np.maximum(sums[:, 3] - 1 / blur**3, 0))
+
+
+def _leaves(n: int, leaf: int) -> int:
+    """The least power of two that is enough leaves for n points."""
+    return 1 << ((n - 1) // leaf).bit_length()
