@@ -9,6 +9,7 @@ import re
 import warnings
 from collections.abc import Callable, Collection
 from itertools import islice
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -16,12 +17,12 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from coursekit.arrays import IntArray
-from coursekit.data.cells import GROUPING, MISSING_NUMBER, Column, Grid
-from coursekit.data.columns import EXACT_DIGITS, Reading
+from coursekit.data.cells import GROUPING, MISSING_NUMBER, Column, Grid, is_word
+from coursekit.data.columns import EXACT_DIGITS, TRUTH, Reading
 from coursekit.data.delimited import SPACES, split_rows
 from coursekit.data.layout import Layout
 
-HEAD_ROWS = 500
+HEAD_ROWS = 200
 BLOCK = 1 << 17  # Bytes scanned at a time, so that the scratch arrays stay in the cache.
 LINE = re.compile(rb"[^\r\n]*(?:\r\n?|\n|$)")
 
@@ -31,34 +32,42 @@ def read_bulk(
     separator: str,
     layout: Layout,
     *,
+    saved: Path | None,
     as_text: Collection[int],
     decimal: str | None,
     missing: frozenset[str],
 ) -> Grid:
-    """The same table as ``layout.grid(split_rows(...))``, with plain numbers already parsed."""
+    """The same table as ``layout.grid(split_rows(...))``, with plain numbers already parsed.
+
+    `saved` is a file that holds exactly `content`: given a path, pandas can use several cores.
+    """
     rows = split_rows(content, separator)
     head = layout.grid(islice(layout.body(rows), HEAD_ROWS), separator)
     readings = [Reading(j, column, head.lines, missing) for j, column in enumerate(head.columns)]
     proven = {each.proven_decimal for each in readings} - {None}
     mark = decimal or ("." if separator == "," else proven.pop() if len(proven) == 1 else None)
     plain = [j for j, each in enumerate(readings) if j not in as_text and _is_plain(each, mark)]
-    repeats = [j for j, each in enumerate(head.columns) if 2 * len(set(each.values)) < HEAD_ROWS]
+    repeating = {j for j, each in enumerate(head.columns) if _few_words(each, j in as_text)}
     start = next(islice(LINE.finditer(content), layout.first_line - 1, None)).start()
+    if content.count(b"\r", 0, start) != content.count(b"\r\n", 0, start):
+        saved = None  # pandas miscounts the lines to skip when they end as on an old Mac.
 
     def parse(numbers: list[int], only: list[int] | None = None) -> dict[int, Column]:
-        source = io.BytesIO(content)
-        source.seek(start)
+        rest = io.BytesIO(content)
+        rest.seek(start)
         words = [j for j in range(layout.most) if j not in numbers]
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", pd.errors.DtypeWarning)
             warnings.simplefilter("ignore", pd.errors.ParserWarning)
             table = pd.read_csv(
-                source,
+                saved or rest,
+                skiprows=layout.first_line - 1 if saved else 0,
+                compression=None,
                 sep=r"\s+" if separator == SPACES else separator,
                 names=range(layout.most),
                 usecols=only,
                 index_col=False,
-                dtype=dict.fromkeys(words, object),
+                dtype={j: "category" if j in repeating else object for j in words},
                 decimal=mark or ".",
                 na_values={j: list(MISSING_NUMBER | missing) for j in numbers},
                 keep_default_na=False,
@@ -66,10 +75,7 @@ def read_bulk(
                 skipinitialspace=True,
                 encoding="utf-8",
             )
-        return {
-            j: Column(table[j].to_numpy()) if j in numbers else _words(table[j], j in repeats)
-            for j in table
-        }
+        return {j: Column(table[j].to_numpy()) if j in numbers else _words(table[j]) for j in table}
 
     try:
         columns = parse(plain)
@@ -103,9 +109,18 @@ def _is_plain(head: Reading, mark: str | None) -> bool:
     return bool(cells and head.is_numeric and head.decimals) and not set(foreign) & set(cells)
 
 
-def _words(series: pd.Series, repeats: bool) -> Column:
-    """A column of text. Where its cells repeat, each is cleaned and judged only once."""
-    codes, cells = pd.factorize(series.to_numpy()) if repeats else (None, series.to_numpy())
+def _few_words(head: Column, verbatim: bool) -> bool:
+    """Whether a column repeats a few words, so that each can be cleaned and judged only once."""
+    distinct = set(head.values)
+    # pandas retypes categories that all look like numbers, and respells TRUE as True.
+    words = {cell.lower() for cell in distinct if is_word(cell) and cell[0].isalpha()}
+    return bool(words - set(TRUTH) if verbatim else words) and 2 * len(distinct) < len(head.values)
+
+
+def _words(series: pd.Series) -> Column:
+    codes, cells = None, series
+    if isinstance(series.dtype, pd.CategoricalDtype):
+        codes, cells = series.cat.codes.to_numpy(), series.cat.categories.map(str)
     return Column(np.fromiter(map(str.strip, cells.tolist()), object, len(cells)), codes)
 
 
@@ -116,7 +131,7 @@ def _doubtful(
     kinds = "if" if mark else "i"
     doubtful = [j for j in plain if columns[j].values.dtype.kind not in kinds]
     whole = [j for j in plain if j not in doubtful and _is_whole(columns[j].values)]
-    doubtful += [j for j in whole if (np.abs(columns[j].values) >= 10**EXACT_DIGITS).any()]
+    doubtful += [j for j in whole if _is_huge(columns[j].values)]
 
     def leading_zeros(block: NDArray[np.uint8]) -> int:
         before, zero, after = block[:-2], block[1:-1], block[2:]
@@ -127,16 +142,29 @@ def _doubtful(
         return _scan(text, leading_zeros, overlap=2)
 
     if whole and (zeros := count(body) + count(b"\n" + body[:2])):
-        in_words = sum(column.total(count) for j, column in columns.items() if j not in plain)
-        if zeros != in_words:
+        words = [column for j, column in columns.items() if j not in plain]
+        if _left_over(zeros, words, count):
             doubtful += whole
     return sorted(set(doubtful))
+
+
+def _left_over(found: int, words: list[Column], count: Callable[[bytes], int]) -> int:
+    """How many of the things found in the file lie outside these columns of text."""
+    for column in sorted(words, key=lambda each: -each.take(slice(HEAD_ROWS)).total(count)):
+        if found > 0:
+            found -= column.total(count)
+    return found
 
 
 def _is_whole(numbers: NDArray[Any]) -> bool:
     if numbers.dtype.kind == "i":
         return True
     return not any((np.floor(part) < part).any() for part in (numbers[:HEAD_ROWS], numbers))
+
+
+def _is_huge(numbers: NDArray[Any]) -> bool:
+    limit = 10**EXACT_DIGITS
+    return bool(np.fmax.reduce(numbers) >= limit or np.fmin.reduce(numbers) <= -limit)
 
 
 def _scan(
@@ -174,10 +202,8 @@ def _rows_if_regular(
                 kept[row] = False
                 separators -= line.count(separator.encode())
     surplus = separators - (len(columns) - 1) * np.count_nonzero(kept)
-    for column in columns:
-        if surplus > 0 and column.is_text:
-            surplus -= column.total(lambda text: text.count(separator.encode()))
-    return None if surplus else kept
+    words = [column for column in columns if column.is_text]
+    return None if _left_over(surplus, words, lambda text: _occurrences(text, separator)) else kept
 
 
 def _is_empty(column: Column) -> NDArray[np.bool_]:

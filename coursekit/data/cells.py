@@ -27,7 +27,7 @@ NUMBER = {".": _number_pattern(".", ","), ",": _number_pattern(",", ".")}  # by 
 
 def is_number(cell: str) -> bool:
     """Whether the cell is a number with either decimal mark."""
-    return any(pattern.fullmatch(cell) for pattern in NUMBER.values())
+    return bool(NUMBER["."].fullmatch(cell) or NUMBER[","].fullmatch(cell))
 
 
 def is_word(cell: str) -> bool:

@@ -1,12 +1,14 @@
 """Deciding what a column holds, on the evidence of every cell in it."""
 
 import re
-import unicodedata
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import repeat
 from typing import Any
+from unicodedata import normalize
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
 from coursekit.arrays import IntArray
@@ -54,7 +56,10 @@ class Reading:
             return not {"None", "null", "NULL"} & set(self.column.values) - self.missing
         if 2 * sum(map(is_number, self._sample)) < len(self._sample):
             return False
-        return self.has_marks or not IDENTIFIER.search(self._joined)
+        sample = "\n".join(self._sample)
+        if "." in sample or "," in sample:
+            return True
+        return not IDENTIFIER.search(sample) and not IDENTIFIER.search(self._joined)
 
     @cached_property
     def has_marks(self) -> bool:
@@ -92,15 +97,14 @@ class Reading:
         kept = {"NA"} if 2 * codes > len(self._sample) else set()
         return self.text(MISSING - kept | self.missing)
 
-    def text(self, missing: frozenset[str]) -> NDArray[Any]:
+    def text(self, missing: frozenset[str]) -> Any:
         """The column as text, with each accented letter in one piece, as keyboards type it."""
-        cells = self.column.values.tolist()
-        if not unicodedata.is_normalized("NFC", "\n".join(cells)):
-            cells = [unicodedata.normalize("NFC", cell) for cell in cells]
-        elif missing.isdisjoint(cells):
-            return self.column.by_row(self.column.values)
-        cells = [np.nan if cell in missing else cell for cell in cells]
-        return self.column.by_row(np.array(cells, dtype=object))
+        cells: list[Any] = list(map(normalize, repeat("NFC"), self.column.values.tolist()))
+        if not missing.isdisjoint(cells):
+            cells = [np.nan if cell in missing else cell for cell in cells]
+        words = pd.Series(np.fromiter(cells, object, len(cells)), copy=False)
+        codes = self.column.codes
+        return words if codes is None else pd.Series(words.array.take(codes), copy=False)
 
     def _choose_decimal(self, elsewhere: set[str], separator: str | None) -> str:
         if not self.has_marks:

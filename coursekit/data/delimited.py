@@ -4,7 +4,7 @@ import csv
 import io
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import islice, pairwise
+from itertools import groupby, islice
 
 from coursekit.data.cells import Row, is_number
 from coursekit.data.layout import SAMPLE_ROWS
@@ -70,7 +70,7 @@ def find_separator(content: bytes) -> str:
 
 
 def _merit(lines: list[str], separator: str) -> tuple[int, float]:
-    """How many neighbouring rows have the usual length, and the share of numbers in the last."""
+    """The longest run of rows that have the usual length, and the share of numbers in the last."""
     if not any(separator in line for line in lines):
         return 0, 0.0
     try:
@@ -81,7 +81,7 @@ def _merit(lines: list[str], separator: str) -> tuple[int, float]:
     usual = max(lengths, key=lambda length: (lengths[length], length))
     if usual < 2:
         return 0, 0.0
-    even = 1 + sum(len(above) == len(row) == usual for above, row in pairwise(rows))
+    even = max(len(list(run)) for length, run in groupby(map(len, rows)) if length == usual)
     cells = [cell.strip() for row in rows[-5:] for cell in row]
     return even, sum(map(is_number, cells)) / len(cells)
 

@@ -109,9 +109,9 @@ def _names_above_numbers(sample: list[Row], numeric: list[int], width: int) -> R
         note = row.filled < width and is_word(row.cells[0]) and row.filled <= 2
         if numbers and not note and (best or not words):
             break
-        score = words + _named(row)
+        score = words + width - abs(_named(row) - width)
         fresh_start = row.line > previous_line + 1 and len(set(filter(is_word, cells))) > 1
-        if words and 2 * _named(row) > width and score + fresh_start > best_score:
+        if words and width < 2 * _named(row) and score + fresh_start > best_score:
             best, best_score = row, score
         previous_line = row.line
     return best

@@ -16,10 +16,11 @@ from coursekit.data.cells import Grid, Row
 from coursekit.data.columns import Reading
 from coursekit.data.delimited import blank_out, find_separator, split_rows
 from coursekit.data.layout import find_layout
-from coursekit.text import read_text
+from coursekit.text import read_utf8
 
 MAX_BYTES = 500_000_000
 BULK_BYTES = 50_000
+ZIP, OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 TOTAL = re.compile(r"(grand )?totals?:?|sum:?|summe|gesamt|totale|totaal|итого", re.IGNORECASE)
 
 Name = str | int
@@ -80,14 +81,17 @@ def read_table(
     skip = set(_listed(skip))
     _check_arguments(header, separator, decimal, skip)
     absent = frozenset(str(cell).strip() for cell in _listed(missing))
-    source = _content(path, encoding)
+    signature = _signature(path)
+    content = path.read_bytes() if signature == ZIP else read_utf8(path, encoding=encoding)
     try:
-        if isinstance(source, Path):
+        if signature == ZIP:
             from coursekit.data.workbook import read_workbook  # openpyxl is slow to import.
 
-            grid = read_workbook(source.read_bytes(), sheet, header, skip)
+            grid = read_workbook(content, sheet, header, skip)
         else:
-            grid = _read_delimited(source, separator, header, skip, text, decimal, absent)
+            unchanged = content.startswith(signature) and len(content) == path.stat().st_size
+            saved = path if unchanged else None
+            grid = _read_delimited(content, saved, separator, header, skip, text, decimal, absent)
         table = _typed_table(grid, columns, text, decimal, absent)
     except ValueError as error:
         raise ValueError(f"{path.name}: {error}") from None
@@ -110,19 +114,19 @@ def _check_arguments(header: object, separator: object, decimal: object, skip: s
         raise ValueError(f"header and skip take line numbers, counting from 1; got {lines}.")
 
 
-def _content(path: Path, encoding: str | None) -> bytes | Path:
-    """A text file as UTF-8, or the path of a workbook, whatever its name ends in."""
+def _signature(path: Path) -> bytes:
+    """The first bytes of a file that is fit to read. They tell its format; its name may not."""
     if not path.is_file():
         raise FileNotFoundError(
             f"There is no file at {path.absolute()}. Check the name, or give the whole path."
         )
     with path.open("rb") as file:
         signature = file.read(4)
-    if signature == b"\xd0\xcf\x11\xe0":
+    if signature == OLD_OFFICE:
         raise ValueError(
             f"{path.name} is an old xls workbook, or has a password. Save it as xlsx or CSV."
         )
-    size, zipped = path.stat().st_size, signature == b"PK\x03\x04"
+    size, zipped = path.stat().st_size, signature == ZIP
     if zipped and zipfile.is_zipfile(path):
         try:
             with zipfile.ZipFile(path) as archive:
@@ -134,11 +138,12 @@ def _content(path: Path, encoding: str | None) -> bytes | Path:
             f"{path.name} holds {size / 1e6:,.0f} MB{' unpacked' * zipped}, and the limit is "
             f"{MAX_BYTES / 1e6:,.0f} MB. Split it, or use pandas.read_csv with chunksize=."
         )
-    return path if zipped else read_text(path, encoding=encoding).encode()
+    return signature
 
 
 def _read_delimited(
     content: bytes,
+    saved: Path | None,
     separator: str | None,
     header: bool | int | None,
     skip: set[int],
@@ -149,13 +154,15 @@ def _read_delimited(
     if declared := re.match(rb'(?i)"?sep=([ -~\t])"?[\r\n]', content):  # A hint meant for Excel
         separator, skip = separator or declared[1].decode(), skip | {1}
     if skip:
-        content = blank_out(content, skip)
+        content, saved = blank_out(content, skip), None
     separator = separator or find_separator(content)
     layout = find_layout(split_rows(content, separator), header)
     if len(content) < BULK_BYTES or not any(layout.body(split_rows(content, separator))):
         return layout.grid(split_rows(content, separator), separator)
     as_text = _kept_as_text(text, _names(layout.header, layout.most))
-    return read_bulk(content, separator, layout, as_text=as_text, decimal=decimal, missing=missing)
+    return read_bulk(
+        content, separator, layout, saved=saved, as_text=as_text, decimal=decimal, missing=missing
+    )
 
 
 def _typed_table(

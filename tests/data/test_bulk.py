@@ -1,0 +1,93 @@
+"""The fast route must agree with the plain one, however late in the file a surprise comes."""
+
+from unittest import mock
+
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from coursekit.data import bulk, read_table, tables
+
+USUAL = [
+    ["1", "25"],
+    ["1.5", "2.25"],
+    ["1,5", "2,25"],
+    ["Rome", "Oslo"],
+    ["007", "012"],
+    ["", ""],
+    ["TRUE", "false"],
+]
+SURPRISES = [
+    *["", " ", "NA", " NA ", "null", "007", '"08"', "0", "-4", "1.234", "1,234", "2.5", "2,5"],
+    *[
+        "1 234",
+        "inf",
+        "tall",
+        "True",
+        "12345678901234567890",
+        '"a;b, 05"',
+        '"a\nb"',
+        '"',
+        '5"',
+        "é",
+    ],
+]
+
+
+def outcome(path, bulk_bytes):
+    with mock.patch.object(tables, "BULK_BYTES", bulk_bytes):
+        try:
+            return read_table(path, line_numbers=True)
+        except ValueError as error:
+            return str(error)
+
+
+@st.composite
+def files(draw):
+    separator = draw(st.sampled_from(",;\t"))
+    kinds = draw(st.lists(st.sampled_from(USUAL), min_size=2, max_size=3))
+    rows = [[kind[i % 2] for kind in kinds] for i in range(12)]
+    for _ in range(draw(st.integers(0, 2))):
+        row = draw(st.sampled_from(rows))
+        row[draw(st.integers(0, len(row) - 1))] = draw(st.sampled_from(SURPRISES))
+    lines = [separator.join("abc"[: len(kinds)]), *map(separator.join, rows)]
+    for extra in draw(
+        st.lists(st.sampled_from(["", " ", separator, "1", separator * 3]), max_size=2)
+    ):
+        lines.insert(draw(st.integers(1, len(lines))), extra)
+    end = draw(st.sampled_from(["\n", "\r\n", "\r"]))
+    return end.join(lines) + end * draw(st.integers(0, 2))
+
+
+@settings(max_examples=200)
+@given(files())
+def test_both_routes_agree(tmp_path_factory, content):
+    path = tmp_path_factory.getbasetemp() / "generated.csv"
+    path.write_bytes(content.encode())
+    with mock.patch.multiple(bulk, HEAD_ROWS=5, BLOCK=16):
+        plain, fast = outcome(path, 10**9), outcome(path, 0)
+    if isinstance(plain, str) or isinstance(fast, str):
+        assert str(plain) == str(fast)
+    else:
+        pd.testing.assert_frame_equal(plain, fast)
+
+
+@pytest.mark.parametrize(
+    ("last", "message"),
+    [
+        ("1,tall", "line 300002, column 'v' holds 'tall'"),
+        ("1", "line 300002 has 1 cell"),
+        ("1,2,3", "line 300002 has 3 cells"),
+    ],
+)
+def test_a_fault_beyond_the_parsers_first_chunk(tmp_path, last, message):
+    (tmp_path / "long.csv").write_bytes(b"id,v\n" + b"12,3.5\n" * 300_000 + last.encode())
+    with pytest.raises(ValueError, match=message):
+        read_table(tmp_path / "long.csv")
+
+
+def test_one_late_leading_zero_keeps_the_ids_as_text(tmp_path):
+    (tmp_path / "long.csv").write_bytes(b"zip,n\n" + b"90210,3\n" * 20_000 + b"02134,4\n")
+    table = read_table(tmp_path / "long.csv")
+    assert table.iloc[[0, -1]].to_numpy().tolist() == [["90210", 3], ["02134", 4]]

@@ -1,0 +1,70 @@
+import os
+import subprocess
+import sys
+
+import pytest
+
+from coursekit.text import read_text
+
+WESTERN = [
+    "",
+    "é\n",
+    "ñ,ü\n",
+    "é,è\nà,ù",
+    "ÉTÉ;ÂGE\r\n1;2",
+    "âge;taille\n2;86,4\n",
+    "Größe (cm);Maß\n1;2\n",
+    "a,b\nSão Paulo,1\nÅrhus,2\nTromsø,3",
+    "t °C,µg,€,£,m³\n1,2,3,4,5",
+    "Besançon – “x”,1\n",
+    "x,y\n+-+-,***\n<<<>>>,{}|",
+    "# coding: latin-1\nZürich",
+]
+
+
+@pytest.fixture
+def file(tmp_path):
+    return tmp_path / "notes.txt"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])
+def test_small_western_files_come_back_as_written(file, encoding):
+    for text in WESTERN:
+        file.write_bytes(text.encode(encoding))
+        assert read_text(file) == text
+
+
+@pytest.mark.parametrize(
+    ("text", "saved", "named"),
+    [
+        ("θ,東京,Łódź\n", "utf-8", None),
+        ("город;x\nМосква;1\nКазань;2\n", "cp1251", None),
+        ("x\n" * 50_000 + "é", "cp1252", None),
+        ("Łódź,1\n", "cp1250", "cp1250"),
+        ("東京,1\n", "cp932", "cp932"),
+        ("a,b\n", "utf-16-le", "utf-16-le"),
+    ],
+    ids=["utf-8", "cyrillic", "one late accent", "polish", "japanese", "no mark"],
+)
+def test_other_scripts(file, text, saved, named):
+    file.write_bytes(text.encode(saved))
+    assert read_text(file, encoding=named) == text
+
+
+def test_big_endian_utf16(file):
+    file.write_bytes("\ufeffâge".encode("utf-16-be"))
+    assert read_text(file) == "âge"
+
+
+def test_a_picture_is_not_text(file):
+    file.write_bytes(b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR")
+    with pytest.raises(ValueError, match="notes.txt is not text"):
+        read_text(file)
+
+
+def test_the_locale_plays_no_part(file):
+    file.write_bytes("θ".encode())
+    code = "import sys, coursekit.text as t; print(ascii(t.read_text(sys.argv[1])))"
+    ascii_only = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    printed = subprocess.check_output([sys.executable, "-c", code, file], env=ascii_only)
+    assert printed.strip() == rb"'\u03b8'"
