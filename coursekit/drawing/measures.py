@@ -40,7 +40,7 @@ def stress(graph: nx.Graph, positions: PositionsLike) -> float:
     With no such pairs it is 0. The parameters are those of `crossings`.
     """
     numbered = NumberedGraph.of(graph)
-    return measure_stress(numbered, _rescaled(numbered.points(positions))).mean
+    return measure_stress(numbered, rescaled(numbered.points(positions))).mean
 
 
 def crowding(graph: nx.Graph, positions: PositionsLike) -> int:
@@ -49,7 +49,7 @@ def crowding(graph: nx.Graph, positions: PositionsLike) -> int:
     The parameters are those of `crossings`.
     """
     numbered = NumberedGraph.of(graph)
-    return measure_gaps(numbered, _rescaled(numbered.points(positions))).crowding
+    return measure_gaps(numbered, rescaled(numbered.points(positions))).crowding
 
 
 def closeness(graph: nx.Graph, positions: PositionsLike) -> float:
@@ -59,7 +59,7 @@ def closeness(graph: nx.Graph, positions: PositionsLike) -> float:
     of the mean edge length. The parameters are those of `crossings`.
     """
     numbered = NumberedGraph.of(graph)
-    return measure_gaps(numbered, _rescaled(numbered.points(positions))).closeness
+    return measure_gaps(numbered, rescaled(numbered.points(positions))).closeness
 
 
 class Stress(NamedTuple):
@@ -83,7 +83,7 @@ def count_crossings(graph: NumberedGraph, points: FloatArray) -> int:
     from coursekit.drawing import crossing_loops
 
     # Products are exact only if they neither overflow nor underflow.
-    points = _rescaled(points, largest_exponent=500)
+    points = rescaled(points, largest_exponent=500)
     points[np.abs(points) < 2.0**-480] = 0.0
     x = points[graph.edges, 0]
     edges = np.where(x[:, :1] <= x[:, 1:], graph.edges, graph.edges[:, ::-1])
@@ -127,6 +127,6 @@ def measure_gaps(graph: NumberedGraph, points: FloatArray) -> Gaps:
     return Gaps(int(count), total, least / unit)
 
 
-def _rescaled(points: FloatArray, largest_exponent: int = 0) -> FloatArray:
+def rescaled(points: FloatArray, largest_exponent: int = 0) -> FloatArray:
     """The drawing zoomed by a power of two, which rounds nothing, to a size that suits floats."""
     return np.ldexp(points, largest_exponent - math.frexp(np.abs(points).max(initial=0))[1])

@@ -14,7 +14,7 @@ from coursekit.drawing.measure_loops import penalty, squared_gap
 
 TRIES = 8  # moves in a row for one vertex, which share the scoring of its old place
 LEAP = 0.15  # the share of moves that start from a neighbour's place
-TOUCHING = 1e-3  # No move narrows a gap to below this share of the crowded distance.
+TOUCHING = 0.02  # No move narrows a gap to below this share of the crowded distance.
 
 
 @njit(error_model="numpy")
