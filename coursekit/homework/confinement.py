@@ -33,9 +33,9 @@ _HARMLESS_CALLS = """
     gettimeofday time times getrusage getrlimit getrandom uname sysinfo
     getpid getppid gettid getuid geteuid getgid getegid exit exit_group
 """
-# These would change files outside Landlock's view. They do nothing and report success, so that
-# copying a file within the folder works.
-_IGNORED_CALLS = "chmod fchmod fchmodat utime utimes utimensat flock"
+# Landlock does not govern these. They do nothing and report success, so that copying a file
+# within the folder works.
+_IGNORED_CALLS = "chmod fchmod fchmodat utime utimes utimensat flock listxattr llistxattr"
 _REFUSED_CALLS = "socket connect bind fork vfork execve truncate"
 _CLONE_THREAD = 0x10000
 

@@ -126,7 +126,8 @@ def _handout(master: Master, raising: set[int]) -> dict[str, Any]:
             about["deletable"] = False
         if part.role in (Role.GIVEN, Role.TEST, Role.TASK):
             about["editable"] = False
-        cell = {"cell_type": part.cell.kind, "metadata": about, "source": part.blank}
+        cell: dict[str, Any] = {"cell_type": part.cell.kind, "metadata": about}
+        cell["source"] = part.blank
         cell["id"] = part.cell.id if has_ids else f"cell-{number}"
         if part.cell.kind == "code":
             cell |= {"execution_count": None, "outputs": []}

@@ -8,7 +8,7 @@ import numpy as np
 
 VARIABLE = "student_id"
 _ASSIGNMENT = re.compile(
-    rf"""^[ \t]*{VARIABLE}[ \t]*=(?!=)[ \t]*(?:"([^"\n]*)"|'([^'\n]*)'|([^#\n]*))""", re.MULTILINE
+    rf"""^{VARIABLE}[ \t]*=(?!=)[ \t]*(?:"([^"\n]*)"|'([^'\n]*)'|([^#\n]*))""", re.MULTILINE
 )
 
 

@@ -127,11 +127,14 @@ class Kernel:
         source: str,
         *,
         stop_at: int | None = None,
-        stub: bool = False,
+        keep: Sequence[str] = (),
         variables: dict[str, str] | None = None,
     ) -> Outcome:
-        """Set `variables`, then run a cell up to its statement `stop_at`."""
-        request = {"source": source, "stop_at": stop_at, "stub": stub, "variables": variables or {}}
+        """Set `variables`, then run a cell up to its statement `stop_at`.
+
+        The names in `keep` hold on to their values if the cell gives them a stub's placeholder.
+        """
+        request = {"source": source, "stop_at": stop_at, "keep": keep, "variables": variables or {}}
         self._statement = 0
         spent, started = self._usage()[0], time.monotonic()
         self._outbox.put(json.dumps(request).encode() + b"\n")

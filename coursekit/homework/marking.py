@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from coursekit.homework.alignment import Step, align, resembles, steps, typed_id, written_answers
 from coursekit.homework.identity import VARIABLE
-from coursekit.homework.kernels import PATIENCE, Kernel, Launcher, Outcome
+from coursekit.homework.kernels import Kernel, Launcher, Outcome
 from coursekit.homework.master import Master, Part, Role
 from coursekit.homework.notebook import Cell, HomeworkError
 
@@ -73,14 +73,14 @@ class Run:
     ) -> None:
         """Run `plan`, trying a failed test again whenever an added cell gives it something new."""
         waiting, seconds = list(plan), self.launcher.limits.seconds
-        allowed = PATIENCE * seconds * (5 + 3 * sum(bool(step.test) for step in plan))
+        allowed = seconds * (20 + 4 * sum(bool(step.test) for step in plan))
         deadline = time.monotonic() + allowed
         while waiting:
             with self.launcher.kernel() as kernel:
                 alive = self._repeat(kernel)
                 while alive and waiting and time.monotonic() < deadline:
                     step = waiting.pop(0)
-                    outcome = self._run(kernel, step)
+                    outcome = self._run(kernel, step, len(self.history))
                     self.history.append((step, outcome))
                     alive = not outcome.fatal
                     if step.slot.added:
@@ -90,16 +90,20 @@ class Run:
             if waiting and time.monotonic() >= deadline:
                 raise HomeworkError(f"still running after {allowed:g} seconds in all")
 
-    def _run(self, kernel: Kernel, step: Step, stop_at: int | None = None) -> Outcome:
+    def _run(self, kernel: Kernel, step: Step, index: int, stop_at: int | None = None) -> Outcome:
         variables = {} if self.student_id is None else {VARIABLE: self.student_id}
-        return kernel.run(step.source, stop_at=stop_at, stub=step.stub, variables=variables)
+        # An untouched stub does not undo an answer further up, in a copy of it or a new cell.
+        above = self.history[:index] if step.stub else []
+        given = [outcome.bound for done, outcome in above if done.slot.added or step.slot.added]
+        keep = " ".join(given).split()
+        return kernel.run(step.source, stop_at=stop_at, keep=keep, variables=variables)
 
     def _repeat(self, kernel: Kernel) -> bool:
         for index, (step, earlier) in enumerate(self.history):
             stop_at = earlier.statement if earlier.fatal else None
             if stop_at == 0 or index in self._left_out:
                 continue
-            if self._run(kernel, step, stop_at).fatal:
+            if self._run(kernel, step, index, stop_at).fatal:
                 self._left_out.add(index)
                 return False
         return True

@@ -59,7 +59,7 @@ class Shell(InteractiveShell):
         os.write(self.replies, json.dumps(message).encode() + b"\n")
 
     def answer(
-        self, source: str, stop_at: int | None, stub: bool, variables: dict[str, str]
+        self, source: str, stop_at: int | None, keep: list[str], variables: dict[str, str]
     ) -> dict[str, Any]:
         """Run one cell, and describe how it ended."""
         self.statement, self.stop_at = 0, stop_at
@@ -67,10 +67,9 @@ class Shell(InteractiveShell):
         before = dict(self.user_ns)
         result = self.run_cell(source)
         changed = [name for name, value in self.user_ns.items() if value is not before.get(name)]
-        if stub:  # an untouched stub does not undo an answer that was given further up
-            for name in before.keys() & changed:
-                if (value := self.user_ns[name]) is ... or value is None or callable(value):
-                    self.user_ns[name] = before[name]
+        for name in before.keys() & changed & set(keep):
+            if (value := self.user_ns[name]) is ... or value is None or callable(value):
+                self.user_ns[name] = before[name]
         if pyplot := sys.modules.get("matplotlib.pyplot"):
             pyplot.close("all")
         reply: dict[str, Any] = {"bound": " ".join(map(str, changed))[: 10 * LONGEST_TEXT]}

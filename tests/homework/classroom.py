@@ -27,6 +27,22 @@ RIGHT = {
     "why": "One slow delivery pulls the mean, θ, but not the median.",
 }
 
+# Exports for an invented class, in the columns that Canvas and Moodle write.
+CANVAS = """\
+Student,ID,SIS User ID,SIS Login ID,Section,Quiz (54),Homework 0: deliveries (55),Final Score
+,,,,,,Manual Posting,
+    Points Possible,,,,,5.00,10.00,(read only)
+"Doe, Jane",101,s1,jdoe,A,4.00,,80.00
+"Park, Lee",102,s2,lpark,A,,,0.00
+"Núñez, Ana",103,s3,anunez,A,5.00,EX,100.00
+"""
+MOODLE = """\
+Identifier,Full name,ID number,Email address,Status,Grade,Maximum Grade,Grade can be changed,\
+Last modified (submission),Last modified (grade),Feedback comments
+Participant 71,Jane Doe,s1,jdoe@example.org,Submitted for grading,,100.00,Yes,"Monday, 9:00",-,
+Participant 72,Lee Park,s2,lpark@example.org,Submitted for grading,,100.00,No,"Monday, 9:05",-,
+"""
+
 
 def marked(source, name, points=None, *, solution=False, text=False, **more):
     marks = {"schema_version": 3, "grade_id": name, "solution": solution, "locked": not solution}

@@ -1,0 +1,197 @@
+"""The two commands, from end to end."""
+
+import json
+import signal
+import subprocess
+import sys
+import time
+import zipfile
+
+import psutil
+import pytest
+from typer.testing import CliRunner
+
+from coursekit.cli import app
+from coursekit.homework import confinement
+from tests.homework.classroom import (
+    CANVAS,
+    MOODLE,
+    filled,
+    marked,
+    read_csv,
+    save,
+    write_csv,
+    write_master,
+)
+
+TRUST = ["--trust"] if confinement.why_unavailable() else []
+
+
+def run(*words):
+    return CliRunner().invoke(app, list(map(str, words)), catch_exceptions=False)
+
+
+@pytest.fixture
+def grade(master, tmp_path):
+    def grade(*options, source="class", master=master, code=0):
+        result = run(
+            "grade", master.path, tmp_path / source, "--out", tmp_path / "out", *options, *TRUST
+        )
+        assert result.exit_code == code, result.output
+        return result.output
+
+    return grade
+
+
+def page(tmp_path, name):
+    return (tmp_path / "out" / name).read_text(encoding="utf-8")
+
+
+def test_from_a_master_to_a_filled_canvas_gradebook(master, grade, tmp_path):
+    assert "blank earns none" in run("assign", master.path, "--out", tmp_path / "release").output
+    handout = json.loads((tmp_path / "release/hw0.ipynb").read_bytes())
+    wrong = filled(handout, "s2", typical_answer="typical = minutes.mean()", double_answer="def (")
+    with zipfile.ZipFile(tmp_path / "class.zip", "w") as archive:
+        archive.writestr("doejane_101_9001_Untitled (3).ipynb", json.dumps(filled(handout)))
+        archive.writestr("parklee_LATE_102_9002_hw0.ipynb", json.dumps(wrong))
+    export = tmp_path / "export.csv"
+    export.write_text(CANVAS, encoding="utf-8")
+    options = ("--roster", export, "--gradebook", export)
+
+    output = grade(*options, source="class.zip")
+    assert "Grading: 2 of 2" in output and "to mark in written.csv: 2" in output
+    assert page(tmp_path, "grades.csv").splitlines() == [
+        "student,file,worst,typical,why,double,total,status",
+        "s1,doejane_101_9001_Untitled (3).ipynb,2,3,,1,6,to mark: why",
+        "s2,parklee_LATE_102_9002_hw0.ipynb,2,0,,0,2,to mark: why",
+        "s3,,,,,,,missing: no file",
+    ]
+    sheet = tmp_path / "out/written.csv"
+    write_csv(sheet, [row | {"mark": "3.5", "comment": "Say why."} for row in read_csv(sheet)])
+
+    assert "(0 run now)" in grade(*options, source="class.zip")
+    book = read_csv(tmp_path / "out/gradebook.csv")
+    assert [row["Homework 0: deliveries (55)"] for row in book[2:]] == ["9.50", "5.50", "EX"]
+    assert export.read_text(encoding="utf-8") == CANVAS
+    feedback, summary = page(tmp_path, "feedback/s2.html"), page(tmp_path, "summary.html")
+    for words in ("5.5 out of 10", "best under MSE", "syntax error", "Cell 10, line 1", "Say why."):
+        assert words in feedback
+    for secret in ("np.median", "8642", "4321", "x + x", "resists outliers", "s1"):
+        assert secret not in feedback
+    assert "<b>1</b> × That constant is best under MSE" in summary and "Mean: <b>7.5" in summary
+
+
+def test_a_moodle_zip_fills_its_worksheet(handout, grade, tmp_path):
+    with zipfile.ZipFile(tmp_path / "class.zip", "w") as archive:
+        work = json.dumps(filled(handout, why=None))
+        archive.writestr("Jane Doe_71_assignsubmission_file_/hw0.ipynb", work)
+    export = tmp_path / "export.csv"
+    export.write_text(MOODLE, encoding="utf-8-sig")
+    grade("--gradebook", export, "--roster", export, source="class.zip")
+    assert [row["Grade"] for row in read_csv(tmp_path / "out/gradebook.csv")] == ["60.00", ""]
+    assert [row["status"] for row in read_csv(tmp_path / "out/grades.csv")][0] == "ok"
+
+
+def test_a_bad_file_gets_a_reason_and_no_total_and_stops_nothing(handout, grade, tmp_path):
+    folder = save(tmp_path / "class/good.ipynb", filled(handout)).parent
+    bad = {
+        "empty.ipynb": (b"", "is empty"),
+        "cut.ipynb": (json.dumps(handout).encode()[:500], "damaged"),
+        "deep.ipynb": (b"[" * 100_000, "damaged"),
+        "essay.pdf": (b"%PDF\xff", "not a notebook"),
+        "list.ipynb": (b'{"cells": [1]}', "format 4"),
+        "odd.ipynb": (b'{"cells": [{"source": 1, "metadata": []}]}', "not this assignment"),
+        "long.ipynb": (json.dumps({"cells": [{}] * 3000}).encode(), "too long"),
+        "new.ipynb": (b'{"cells": [], "metadata": {"coursekit": {"format": 9}}}', "Upgrade"),
+    }
+    for name, (content, _) in bad.items():
+        (folder / name).write_bytes(content)
+    grade()
+    rows = {row["file"]: row for row in read_csv(tmp_path / "out/grades.csv")}
+    assert rows.pop("good.ipynb")["total"] == "6"
+    for name, (_, reason) in bad.items():
+        assert rows[name]["total"] == rows[name]["worst"] == "" and reason in rows[name]["status"]
+
+
+def test_students_text_stays_text(handout, grade, tmp_path):
+    script = "<script>alert(1)</script>"
+    hostile = filled(
+        handout, f"=../../{script}", why=f"@SUM(1)\x1b{script}\ud800", worst_answer=script
+    )
+    save(tmp_path / "class/-1+1<script>.ipynb", hostile)
+    grade()
+    (feedback,) = (tmp_path / "out/feedback").iterdir()
+    assert feedback.name == "script_alert_1_script.html"
+    assert "&lt;script&gt;" in page(tmp_path, feedback)
+    assert "<script" not in page(tmp_path, feedback) + page(tmp_path, "summary.html")
+    for row in read_csv(tmp_path / "out/grades.csv") + read_csv(tmp_path / "out/written.csv"):
+        assert not any(cell.startswith(("=", "+", "-", "@")) for cell in row.values())
+
+
+def test_only_what_changed_runs_again_and_edits_are_kept(handout, master, grade, tmp_path):
+    for who in ("s1", "s2"):
+        save(tmp_path / f"class/{who}.ipynb", filled(handout, who))
+    grade()
+    with open(tmp_path / "out/grades.csv", "a", encoding="utf-8") as file:
+        file.write("my note\n")
+    save(tmp_path / "class/s2.ipynb", filled(handout, "s3", double_answer=None))
+    output = grade()
+    assert "(1 run now)" in output and "grades-1.csv" in output
+    assert "my note" in page(tmp_path, "kept/grades-1.csv")
+    assert sorted(path.stem for path in (tmp_path / "out/feedback").iterdir()) == ["s1", "s3"]
+
+    notebook = json.loads(master.path.read_bytes())
+    notebook["cells"][-1]["metadata"]["nbgrader"]["points"] = 2
+    revised = type("Revised", (), {"path": save(tmp_path / "hw0.ipynb", notebook)})
+    assert "(2 run now)" in grade(master=revised)
+    assert [row["total"] for row in read_csv(tmp_path / "out/grades.csv")] == ["7", "5"]
+
+    other = write_master(tmp_path / "hw1.ipynb", [marked("pass", "other", 1)])
+    assert "holds the marks for hw0.ipynb" in grade(master=other, code=1)
+    (tmp_path / "out/.coursekit/folder.json").write_text('{"format": 2}', encoding="utf-8")
+    assert "Upgrade coursekit" in grade(code=1)
+
+
+@pytest.mark.skipif(bool(TRUST), reason="needs Linux's signals and confinement")
+@pytest.mark.parametrize("how", ["SIGINT", "SIGKILL"])
+def test_an_interrupted_run_resumes_and_leaves_no_kernel(handout, master, grade, tmp_path, how):
+    save(tmp_path / "class/a.ipynb", filled(handout, "s1"))
+    slow = "import time; time.sleep(2); double = lambda x: 2 * x"
+    save(tmp_path / "class/b.ipynb", filled(handout, "s2", double_answer=slow))
+    start = "import signal; signal.signal(2, signal.default_int_handler)"
+    command = [sys.executable, "-c", f"{start}; from coursekit.cli import app; app()", "grade"]
+    command += [master.path, tmp_path / "class", "--out", tmp_path / "out", "--jobs", "1"]
+    with subprocess.Popen(command, stderr=subprocess.DEVNULL) as process:
+        while not list(tmp_path.glob("out/.coursekit/runs/*.json")):
+            assert process.poll() is None
+            time.sleep(0.02)
+        time.sleep(0.3)
+        kernels = psutil.Process(process.pid).children(recursive=True)
+        process.send_signal(getattr(signal, how))
+    assert process.returncode == (130 if how == "SIGINT" else -9)
+    assert "(1 run now)" in grade()
+    assert [row["total"] for row in read_csv(tmp_path / "out/grades.csv")] == ["6", "6"]
+    assert not [one for one in kernels if one.is_running() and one.status() != "zombie"]
+
+
+def test_without_confinement_grading_needs_trust(handout, master, tmp_path, monkeypatch):
+    monkeypatch.setattr(confinement, "why_unavailable", lambda: "that needs Linux")
+    save(tmp_path / "class/a.ipynb", filled(handout))
+    words = ("grade", master.path, tmp_path / "class", "--out", tmp_path / "out")
+    refused = run(*words)
+    assert refused.exit_code == 1 and not (tmp_path / "out").exists()
+    assert all(word in refused.output for word in ("WSL", "container", "--trust"))
+    assert run(*words, "--trust").exit_code == 0
+    assert read_csv(tmp_path / "out/grades.csv")[0]["total"] == "6"
+
+
+def test_a_master_that_fails_here_gives_nobody_a_zero(handout, grade, tmp_path):
+    save(tmp_path / "class/a.ipynb", filled(handout))
+    broken = write_master(tmp_path / "m.ipynb", [marked("import not_installed", "q", 1)])
+    assert "No module named 'not_installed'" in grade(master=broken, code=1)
+    assert not (tmp_path / "out/grades.csv").exists()
+
+
+def test_private_files_may_not_lie_where_students_can_read(handout, grade, tmp_path):
+    save(tmp_path / "class/a.ipynb", filled(handout))
+    assert "Students' code can read" in grade("--file", tmp_path, code=1)

@@ -1,0 +1,75 @@
+import json
+
+import nbformat
+import pytest
+from nbclient import NotebookClient
+from nbformat.v4 import new_code_cell, new_output
+
+from coursekit.homework.handout import assign
+from coursekit.homework.master import read_master
+from coursekit.homework.notebook import HomeworkError
+from tests.homework.classroom import DOUBLE, ID, marked, master_cells, named, write_master
+
+
+def test_nothing_secret_reaches_the_handout(tmp_path, limits):
+    cells = master_cells()
+    cells[3].outputs = [new_output("stream", text="SECRET output")]
+    cells[3].metadata["notes"] = "SECRET metadata"
+    cells[8].attachments = {"answer.png": {"image/png": "SECRET"}}
+    cells[7].source += " ![A map](attachment:map.png)"
+    cells[7].attachments = {"map.png": {"image/png": "bWFw"}}
+    scheme = "Draw it.\n=== BEGIN MARK SCHEME ===\nSECRET\n=== END MARK SCHEME ==="
+    cells.append(marked(scheme, "draw", 1, text=True, task=True, grade=False))
+    master = write_master(tmp_path / "m.ipynb", cells, {"widgets": {"state": "SECRET"}})
+    text = assign(master, tmp_path / "out", limits).read_text(encoding="utf-8")
+    for secret in ("SECRET", "np.median", "8642", "x + x", "resists", "negative", "BEGIN"):
+        assert secret not in text
+    assert "bWFw" in text and "Draw it." in text
+    assert json.loads(text)["metadata"]["coursekit"]["format"] == 1
+
+
+@pytest.mark.filterwarnings("ignore::ResourceWarning", "ignore::DeprecationWarning")
+def test_the_handout_runs_unsolved_alone_in_a_real_kernel(handout, tmp_path):
+    notebook = nbformat.reads(json.dumps(handout), 4)
+    nbformat.validate(notebook)
+    NotebookClient(notebook, resources={"metadata": {"path": tmp_path}}).execute()
+    assert "Not started" in str(notebook.cells[named(handout, "worst")].outputs)
+    tagged = [index for index, cell in enumerate(notebook.cells) if cell.metadata.get("tags")]
+    assert tagged == [named(handout, "double")]  # the one with a visible assert
+
+
+@pytest.mark.parametrize(
+    ("test", "complaint"),
+    [
+        ("assert double(2) == 5", "(?s)not earn full marks.*fails q.*cell 3: AssertionError"),
+        ("assert callable(double)", "blank handout earns marks.* in q"),
+        ("assert double(1) and len(student_id) < 3", "full marks with the id 'trial-1'"),
+        ("double(4)", "ends on the number 8"),
+    ],
+)
+def test_a_master_that_fails_its_proof_gives_no_handout(tmp_path, limits, test, complaint):
+    cells = [new_code_cell(ID), marked(DOUBLE, "a", solution=True), marked(test, "q", 1)]
+    with pytest.raises(HomeworkError, match=complaint):
+        assign(write_master(tmp_path / "m.ipynb", cells), tmp_path / "out", limits)
+    assert not (tmp_path / "out").exists()
+
+
+def test_only_an_unchanged_handout_is_replaced(tmp_path, limits):
+    master = write_master(tmp_path / "m.ipynb", master_cells()[-2:])
+    with pytest.raises(HomeworkError, match="replace the master"):
+        assign(master, tmp_path, limits)
+    first = assign(master, tmp_path / "out", limits).read_bytes()
+    target = assign(master, tmp_path / "out", limits)
+    assert target.read_bytes() == first
+    target.write_bytes(first.replace(b"YOUR CODE", b"MY WORK"))
+    with pytest.raises(HomeworkError, match="not an unchanged handout"):
+        assign(master, tmp_path / "out", limits)
+    assert b"MY WORK" in target.read_bytes()
+
+
+def test_files_that_the_master_reads_go_with_the_handout(tmp_path, limits):
+    (tmp_path / "table.py").write_text("TWO = 2", encoding="utf-8")
+    test = marked("from table import TWO\nassert double(1) == TWO", "q", 1)
+    write_master(tmp_path / "m.ipynb", [marked(DOUBLE, "a", solution=True), test])
+    assign(read_master(tmp_path / "m.ipynb", (tmp_path / "table.py",)), tmp_path / "out", limits)
+    assert sorted(path.name for path in (tmp_path / "out").iterdir()) == ["m.ipynb", "table.py"]

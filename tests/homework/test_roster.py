@@ -1,0 +1,76 @@
+import pytest
+
+from coursekit.homework.marking import Marks
+from coursekit.homework.notebook import HomeworkError
+from coursekit.homework.records import make_records
+from coursekit.homework.roster import read_roster
+from coursekit.homework.submissions import Submission, owner_of
+
+ROSTER = "student id,name\n0071,Ana Núñez\ns2,Jane Doe\ns3,Lee Park\n"
+
+
+def roster_of(tmp_path, text, encoding="utf-8"):
+    (tmp_path / "roster.csv").write_text(text, encoding=encoding)
+    return read_roster(tmp_path / "roster.csv")
+
+
+def statuses(master, files, roster=None):
+    results = [(Submission(f, owner_of(f), bytes), Marks(typed)) for f, typed in files.items()]
+    return [(r.student, r.status, r.doubtful) for r in make_records(master, results, roster)]
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        (ROSTER, "utf-8-sig"),
+        (ROSTER.replace(",", ";"), "cp1252"),
+        (ROSTER.replace(",", "\t"), "utf-16"),
+        ("Class list\n\n" + ROSTER.replace("student id,", " Student_ID , ") + ",\n", "utf-8"),
+        ("Student,ID\nAna Núñez,0071\nJane Doe,s2\nLee Park,s3", "utf-8"),
+    ],
+)
+def test_a_roster_is_read_as_people_save_it(tmp_path, text, encoding):
+    students = roster_of(tmp_path, text, encoding).students
+    assert [student.label for student in students] == ["0071", "s2", "s3"]
+    assert students[0].name == "Ana Núñez"
+
+
+@pytest.mark.parametrize(
+    ("text", "complaint"),
+    [
+        ("s1\ns2\n", "needs a header row"),
+        ("id,name\n", "no students"),
+        ("id,name\ns1,A\n,B\n", "row 3: there is no id"),
+        ("id,name\ns1,A\nS1,B\n", "rows 2 and 3"),
+    ],
+)
+def test_a_faulty_roster_is_refused_with_its_cause(tmp_path, text, complaint):
+    with pytest.raises(HomeworkError, match=complaint):
+        roster_of(tmp_path, text)
+
+
+def test_repeated_and_empty_ids_are_flagged_without_a_roster(master):
+    assert statuses(master, {"a.ipynb": "s1", "b.ipynb": "S1", "c.ipynb": "", "d.ipynb": "s4"}) == [
+        ("c", "no id was typed", True),
+        ("s1", "repeated id: in 2 files", True),
+        ("S1", "repeated id: in 2 files", True),
+        ("s4", "ok", False),
+    ]
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ("nunezana_1_9_hw.ipynb", "doejane_2_8_hw.ipynb"),
+        ("Ana Núñez_1_assignsubmission_file/a.ipynb", "Jane Doe_2_assignsubmission_file/a.ipynb"),
+        ("0071/hw1.ipynb", "hw1-s2.ipynb"),
+    ],
+)
+def test_a_borrowed_id_is_flagged_and_its_owner_is_not_doubted(master, tmp_path, names):
+    files = dict.fromkeys(names, "71") | {"visitor.ipynb": "s9"}
+    assert statuses(master, files, roster_of(tmp_path, ROSTER)) == [
+        ("0071", "repeated id: in 2 files", False),
+        ("s2", "id does not match the file's owner: typed 71; repeated id: in 2 files", True),
+        ("s3", "missing: no file", False),
+        ("s9", "not on the roster", True),
+    ]
