@@ -1,0 +1,78 @@
+import numpy as np
+
+
+def descend_by_points(slope, start, alpha, tolerance, max_steps, size=abs):
+    points = [start]
+    for _ in range(max_steps):
+        points.append(points[-1] - alpha * slope(points[-1]))
+        if size(points[-1] - points[-2]) < tolerance:
+            break
+    return [points[-1], len(points) - 1]
+
+
+def descend_without_a_limit(slope, x, alpha, tolerance, max_steps):
+    steps, step = 0, np.inf
+    while abs(step) > tolerance:
+        step = alpha * slope(x)
+        x, steps = x - step, steps + 1
+    return x, steps
+
+
+def estimate_by_copies(cost, x, epsilon, copy=list):
+    slopes = []
+    for j in range(len(x)):
+        up, down = copy(x), copy(x)
+        up[j] += epsilon
+        down[j] -= epsilon
+        slopes.append((cost(up) - cost(down)) / 2 / epsilon)
+    return slopes
+
+
+def cautious_by_recursion(cost, slope, x, alpha, tries, shrink=0.5, better=np.less):
+    if tries == 0:
+        return x
+    landing = x - alpha * slope(x)
+    state = (landing, alpha) if better(cost(landing), cost(x)) else (x, alpha * shrink)
+    return cautious_by_recursion(cost, slope, *state, tries - 1, shrink, better)
+
+
+RIGHT = {
+    "next_point": lambda slope, x, alpha: np.float64(-slope(x) * alpha + x),
+    "descend": descend_by_points,
+    "one_step_rate": 1 / 10,
+    "gradient_of_k": lambda x: (2 * x[1] * x[0], 6 * x[1] + x[0] * x[0]),
+    "estimate_gradient": estimate_by_copies,
+    "two_runs": "C",
+    "cautious_descent": cautious_by_recursion,
+}
+
+WRONG = {
+    "next_point": [
+        (lambda slope, x, alpha: x + slope(x) * alpha, "uphill"),
+        (lambda slope, x, alpha: x - alpha * 2 * (x - 8), "own valley"),
+        (lambda slope, x, alpha: -slope(x) * alpha, "where it lands"),
+    ],
+    "descend": [
+        (descend_without_a_limit, "max_steps"),
+        (lambda *case: descend_by_points(*case, size=float), "absolute value"),
+        (lambda *case: descend_by_points(*case)[0], "number of steps"),
+        (lambda s, x, a, tolerance, n: descend_by_points(s, x, a, a * tolerance, n), "the slope"),
+    ],
+    "one_step_rate": [(0.5, "steeper"), (0.2, "bounces"), (2.5, "must shrink")],
+    "gradient_of_k": [
+        (lambda x: [2 * x[0], 6 * x[1]], "constant factor"),
+        (lambda x: [2 * x[0] * x[1], 6 * x[1]], "second entry"),
+        (lambda x: 2 * x[0] * x[1] + x[0] ** 2 + 6 * x[1], "as a pair"),
+    ],
+    "estimate_gradient": [
+        (lambda *case: estimate_by_copies(*case, copy=lambda x: x), "makes no copy"),
+        (lambda *case: 2 * np.array(estimate_by_copies(*case)), "2ε apart"),
+        (lambda cost, x, e: (cost(x + e) - cost(x - e)) / (2 * e), "one at a time"),
+    ],
+    "two_runs": [("a", "every valley"), ("b", "short walk"), ("d", "convex")],
+    "cautious_descent": [
+        (lambda *case: cautious_by_recursion(*case, shrink=1), "never shrinks"),
+        (lambda *case: cautious_by_recursion(*case, better=np.less_equal), "equal cost"),
+        (lambda cost, *rest: cost(cautious_by_recursion(cost, *rest)), "final cost"),
+    ],
+}
