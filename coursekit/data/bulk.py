@@ -201,7 +201,7 @@ def _rows_if_regular(
             if not line.strip(b' \t\r\n"' + separator.encode()):
                 kept[row] = False
                 separators -= line.count(separator.encode())
-    surplus = separators - (len(columns) - 1) * np.count_nonzero(kept)
+    surplus = separators - (len(columns) - 1) * int(np.count_nonzero(kept))
     words = [column for column in columns if column.is_text]
     return None if _left_over(surplus, words, lambda text: _occurrences(text, separator)) else kept
 

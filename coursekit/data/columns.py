@@ -3,7 +3,6 @@
 import re
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import repeat
 from typing import Any
 from unicodedata import normalize
 
@@ -99,7 +98,7 @@ class Reading:
 
     def text(self, missing: frozenset[str]) -> Any:
         """The column as text, with each accented letter in one piece, as keyboards type it."""
-        cells: list[Any] = list(map(normalize, repeat("NFC"), self.column.values.tolist()))
+        cells: list[Any] = [normalize("NFC", cell) for cell in self.column.values.tolist()]
         if not missing.isdisjoint(cells):
             cells = [np.nan if cell in missing else cell for cell in cells]
         words = pd.Series(np.fromiter(cells, object, len(cells)), copy=False)

@@ -31,7 +31,11 @@ def test_growth_matches_the_published_percentiles(shared_data):
 
 def test_penguins():
     penguins = data.load("penguins")
-    assert penguins.species.value_counts().to_dict() == dict(Adelie=152, Gentoo=124, Chinstrap=68)
+    assert penguins.species.value_counts().to_dict() == {
+        "Adelie": 152,
+        "Gentoo": 124,
+        "Chinstrap": 68,
+    }
     assert penguins[["bill_length", "sex"]].isna().sum().tolist() == [2, 11]
 
 

@@ -1,0 +1,202 @@
+"""Exercises on overfitting, held-out data and regularisation."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from coursekit import regression
+from coursekit.arrays import FloatArray
+from coursekit.exercises.age_and_height import AGES, HEIGHTS
+from coursekit.exercises.checker import exercise, question
+from coursekit.figures import polynomials
+from coursekit.figures.picture import Picture
+
+ONE_FEATURE = (np.array([[1.0], [2.0]]), np.array([2.0, 8.0]))
+TWO_FEATURES = (np.array([[1.0, 2.0], [0.0, -1.0], [3.0, 1.0]]), np.array([4.0, 0.5, -2.0]))
+MODELS_AND_DATA = [
+    (np.array([1.0, 2.0]), *ONE_FEATURE),
+    (np.array([2.0, -1.0, 3.0]), *TWO_FEATURES),
+]
+
+
+@exercise(
+    cases=[(theta, X) for theta, X, _ in MODELS_AND_DATA]
+    + [(np.array([5.0, 1.0, -2.0]), np.array([[1.0, 2.0], [4.0, 3.0]]))],
+    hints=[
+        "`theta[0]` is the intercept, and `theta[1:]` holds one parameter for each column.",
+        "`X @ v` takes the dot product of every row of `X` with `v`.",
+    ],
+)
+def predict(theta: FloatArray, X: FloatArray) -> FloatArray:
+    return theta[0] + X @ theta[1:]
+
+
+predict.mistake("You leave out the intercept, `theta[0]`.", lambda theta, X: X @ theta[1:])
+predict.mistake(
+    "`*` multiplies entry by entry. Each row's products must also be added up, as `@` does.",
+    lambda theta, X: theta[0] + X * theta[1:],
+)
+predict.mistake(
+    "θ has one more entry than X has columns. Keep `theta[0]` apart, and use `theta[1:]` with X.",
+    lambda theta, X: X @ theta,
+)
+predict.mistake(
+    "The intercept is the first entry of θ, not the last.",
+    lambda theta, X: theta[-1] + X @ theta[:-1],
+)
+predict.mistake(
+    "You use only the first feature. Every column of X has its own parameter.",
+    lambda theta, X: theta[0] + theta[1] * X[:, 0],
+)
+
+
+more_examples = question(
+    "d",
+    why="A polynomial of degree 19 has 20 parameters, enough to pass through any 20 points with "
+    "different ages. It would do so for random heights too, so its zero says nothing about growth.",
+    hints=["Count the parameters. Would the cost be any higher if the heights were shuffled?"],
+)
+more_examples.mistake("Would the cost have been any higher with faulty measurements?", "a")
+more_examples.mistake("The cost looks only at the 20 ages measured, and not between them.", "b")
+more_examples.mistake("Zero really is the lowest cost, so the search has done its job.", "c")
+
+
+SPLITS = [
+    (*ONE_FEATURE, np.array([[3.0]]), np.array([10.0])),
+    (np.array([[0.0], [1.0], [3.0]]), np.array([1.0, 4.0, 4.0]), *ONE_FEATURE),
+    (np.array([[0.0, 1], [1, 0], [2, 2], [4, 1]]), np.array([1.0, 3, 2, 7]), *TWO_FEATURES),
+]
+
+
+@exercise(
+    cases=SPLITS,
+    hints=[
+        "Two calls: `regression.fit` on one pair of arrays, and `regression.cost` on the other.",
+        "`regression.fit(X, y).x` is θ. Only the training examples may have a say in it.",
+    ],
+)
+def held_out_cost(X: FloatArray, y: FloatArray, X_new: FloatArray, y_new: FloatArray) -> float:
+    theta = regression.fit(X, y).x
+    return regression.cost(theta, X_new, y_new)
+
+
+held_out_cost.mistake(
+    "That is the training cost. Score the fitted θ on the new examples.",
+    lambda X, y, X_new, y_new: held_out_cost(X, y, X, y),
+)
+held_out_cost.mistake(
+    "You fit to the new examples, so they are no longer held out. Fit to `X` and `y`.",
+    lambda X, y, X_new, y_new: held_out_cost(X_new, y_new, X_new, y_new),
+)
+held_out_cost.mistake(
+    "You fit to all the examples together, so the model has seen the answers. Fit to `X` and `y`.",
+    lambda X, y, X_new, y_new: held_out_cost(np.r_[X, X_new], np.r_[y, y_new], X_new, y_new),
+)
+held_out_cost.mistake(
+    "The two sets have changed places. Fit to `X` and `y`, and score on the new examples.",
+    lambda X, y, X_new, y_new: held_out_cost(X_new, y_new, X, y),
+)
+held_out_cost.mistake(
+    "That is the MSE. The cost J is half of it.", lambda *split: 2 * held_out_cost(*split)
+)
+
+
+@exercise(
+    cases=[(*MODELS_AND_DATA[0], 3.0), (*MODELS_AND_DATA[1], 0.5), (*MODELS_AND_DATA[1], 0.0)],
+    hints=[
+        "A is the old cost, `regression.cost(theta, X, y)`. Add `penalty` times B.",
+        "B adds up the squares of `theta[1:]`, and divides by 2m, where m is `len(y)`.",
+    ],
+)
+def regularised_cost(theta: FloatArray, X: FloatArray, y: FloatArray, penalty: float) -> float:
+    m = len(y)
+    A = np.sum((theta[0] + X @ theta[1:] - y) ** 2) / (2 * m)
+    B = np.sum(theta[1:] ** 2) / (2 * m)
+    return A + penalty * B
+
+
+def _with_size(size: Callable[[FloatArray], Any]) -> Callable[..., float]:
+    """The regularised cost, with `size(theta)` in place of the sum of the squares."""
+    return lambda t, X, y, penalty: regression.cost(t, X, y) + penalty * size(t) / (2 * len(y))
+
+
+regularised_cost.mistake(
+    "You penalise θ₀ too. The sum starts at θ₁: use `theta[1:]`.", _with_size(lambda t: t @ t)
+)
+regularised_cost.mistake(
+    "You square the sum of the parameters, so they can cancel. Square each, and then add.",
+    _with_size(lambda t: t[1:].sum() ** 2),
+)
+regularised_cost.mistake("The parameters are not squared.", _with_size(lambda t: t[1:].sum()))
+regularised_cost.mistake("That is A alone. Add λ times B.", _with_size(lambda t: 0))
+regularised_cost.mistake(
+    "B is not divided by 2m.", lambda t, X, y, p: regularised_cost(t, X, y, 2 * len(y) * p)
+)
+regularised_cost.mistake(
+    "B is divided by 2 and not by m.", lambda t, X, y, p: regularised_cost(t, X, y, len(y) * p)
+)
+regularised_cost.mistake(
+    "B is divided by m rather than 2m.", lambda t, X, y, p: regularised_cost(t, X, y, 2 * p)
+)
+regularised_cost.mistake(
+    "You leave out λ. Multiply B by `penalty`.", lambda t, X, y, p: regularised_cost(t, X, y, 1)
+)
+
+
+huge_penalty = question(
+    "b",
+    why="Every penalised parameter is driven to zero, which leaves h(x) = θ₀. That one is free, "
+    "and the best constant under squared error is the mean, 113.6 cm.",
+    hints=["Which parameters does B charge for? What is the best choice of the one that is left?"],
+)
+huge_penalty.mistake("That would need θ₀ = 0 as well. Is θ₀ in the penalty?", "a")
+huge_penalty.mistake("The slope θ₁ is in the penalty, just as the higher powers are.", "c")
+huge_penalty.mistake("That is what happens with no penalty, when only the errors count.", "d")
+
+
+def _leaving_out_at_work(answer: Callable[..., Any]) -> Picture:
+    degrees = range(1, 8)
+    powers = ((AGES[:, None] - 6) / 5) ** np.array(degrees)
+    return polynomials.left_out(degrees, [answer(powers[:, :d], HEIGHTS.copy()) for d in degrees])
+
+
+@exercise(
+    cases=[SPLITS[1][:2], SPLITS[2][:2], (AGES[:, None], HEIGHTS)],
+    hints=[
+        "Loop over the rows. For row i, `keep = np.arange(len(y)) != i` is a mask of the others.",
+        "Fit to `X[keep]` and `y[keep]`. `X[~keep]` is the row left out, still shaped as a table.",
+    ],
+    draw=_leaving_out_at_work,
+)
+def leave_one_out(X: FloatArray, y: FloatArray) -> np.floating:
+    costs = []
+    for i in range(len(y)):
+        keep = np.arange(len(y)) != i
+        theta = regression.fit(X[keep], y[keep]).x
+        costs.append(regression.cost(theta, X[~keep], y[~keep]))
+    return np.mean(costs)
+
+
+def _without(i: int, X: FloatArray, y: FloatArray) -> tuple[FloatArray, FloatArray]:
+    return np.delete(X, i, axis=0), np.delete(y, i)
+
+
+leave_one_out.mistake(
+    "That is the training cost: each fit still sees the example that it is scored on.",
+    lambda X, y: regression.fit(X, y).cost,
+)
+leave_one_out.mistake(
+    "You score each fit on the examples that it was fitted to. Score it on the one left out.",
+    lambda X, y: np.mean([regression.fit(*_without(i, X, y)).cost for i in range(len(y))]),
+)
+leave_one_out.mistake(
+    "You score each fit on all the examples. Score it only on the one left out.",
+    lambda X, y: np.mean([held_out_cost(*_without(i, X, y), X, y) for i in range(len(y))]),
+)
+leave_one_out.mistake(
+    "That is the sum of the costs. Return their mean.", lambda X, y: len(y) * leave_one_out(X, y)
+)
+leave_one_out.mistake(
+    "The cost of one example is half its squared error.", lambda X, y: 2 * leave_one_out(X, y)
+)

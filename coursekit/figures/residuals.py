@@ -1,0 +1,70 @@
+"""What a fitted line leaves unexplained, and what it predicts far from its data."""
+
+import numpy as np
+from matplotlib.axes import Axes
+from numpy.typing import ArrayLike
+
+from coursekit import data, regression
+from coursekit.figures import style
+from coursekit.figures.picture import Picture, picture
+
+MOST_POINTS = 5_000
+
+
+def fit_and_residuals(
+    x: ArrayLike,
+    y: ArrayLike,
+    theta: ArrayLike,
+    feature: str = "age (years)",
+    target: str = "height (cm)",
+) -> Picture:
+    """Any examples with the line `theta`, beside their residuals."""
+    across, up = np.asarray(x, dtype=float), np.asarray(y, dtype=float)
+    residuals = up - regression.predict(theta, across)
+    shown = np.random.default_rng(0).permutation(len(up))[:MOST_POINTS]
+    few = len(up) <= 30
+    mark = style.DATA_MARK | ({} if few else {"ms": 3.5, "alpha": 0.5, "mew": 0})
+
+    figure, (left, right) = style.panels(2)
+    ends = np.array([across.min(), across.max()])
+    left.plot(ends, regression.predict(theta, ends), color=style.CANDIDATE)
+    left.plot(across[shown], up[shown], **mark)
+    sampled = f" ({len(shown):,} of {len(up):,} points)" * (len(shown) < len(up))
+    left.set(title=f"The line{sampled}")
+    right.axhline(0, color=style.CANDIDATE)
+    if few:
+        right.vlines(across, 0, residuals, color=style.ERROR)
+    right.plot(across[shown], residuals[shown], **mark)
+    right.set(title="What it leaves over")
+    for axes, label in ((left, target), (right, f"residual of {target}")):
+        axes.set_xlabel(feature, parse_math=False)  # A column's name may hold dollar signs.
+        axes.set_ylabel(label, parse_math=False)
+
+    thirds = np.array_split(residuals[np.argsort(across, kind="stable")], min(3, len(up)))
+    sides = ", then ".join("above" if third.mean() > 0 else "below" for third in thirds)
+    alt = f"A line through {target} against {feature}, beside its residuals."
+    return picture(figure, f"{alt} From left to right the points lie on average {sides} the line.")
+
+
+def growth_chart(axes: Axes) -> None:
+    """Shade the heights of 94% of girls, by the CDC's growth chart, and dot their median."""
+    girls = data.load("growth").query("sex == 'female'")
+    axes.fill_between(girls.age, girls.p3, girls.p97, color=style.FAINT, lw=0, label="94% of girls")
+    axes.plot(girls.age, girls["median"], ":", color=style.GREY, label="their median")
+    axes.set(xlabel="age (years)", ylabel="height (cm)")
+
+
+def far_from_the_data(x: ArrayLike, y: ArrayLike, theta: ArrayLike, *, age: float) -> Picture:
+    """The line carried on to `age`, over the heights that girls really reach."""
+    figure, axes = style.panels(width=7, height=4)
+    growth_chart(axes)
+    birth, height = regression.predict(theta, [0, age])
+    axes.plot([0, age], [birth, height], color=style.CANDIDATE, label="the line")
+    axes.plot(x, y, **style.DATA_MARK | {"ms": 4.5}, label="the nine examples")
+    axes.plot(age, height, **style.CANDIDATE_MARK)
+    axes.annotate(
+        f"{height:.0f} cm", (age, height), (-10, 2), textcoords="offset points", ha="right"
+    )
+    axes.legend(loc="upper left")
+    alt = "Real heights follow the line until about 13 and then level off at 163 cm."
+    return picture(figure, f"{alt} The line climbs on, to {height:.0f} cm at age {age:g}.")
