@@ -62,7 +62,7 @@ def compare(y: ArrayLike, *thetas: float) -> Picture:
         errors = GuessPanel(axes, y).show(theta)
         for number, error in enumerate(errors, 1):
             label = f"{error:+g}".replace("-", "−") if error else "0"
-            lift = -1.6 if error > 0 else 1.6
+            lift = -2.1 if error > 0 else 1.7
             axes.text(number, theta - error + lift, label, ha="center", va="center")
         axes.set(title=f"θ = {theta:g}")
         axes.label_outer()
@@ -166,7 +166,7 @@ def outlier_explorer(y: ArrayLike) -> Explorer:
 
     controls = {
         "slowest": Slider("the one delivery", slowest_times, start=110),
-        "delta": Slider("Huber's δ", deltas, start=20),
+        "delta": Slider("Huber's δ", deltas, start=50),
     }
     alt = "As one delivery time grows, the mean follows it without limit and the median stays put."
     alt += " Huber's choice follows the mean at first, and then levels off."

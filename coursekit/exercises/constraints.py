@@ -1,0 +1,262 @@
+"""Exercises on minimising a cost within limits."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy.optimize import brentq
+
+from coursekit.arrays import FloatArray
+from coursekit.exercises.checker import exercise, question
+from coursekit.figures import plants
+from coursekit.figures.picture import Picture
+
+Function = Callable[[Any], Any]
+
+PLANTS = pd.DataFrame(
+    {"a": [10, 24, 20], "b": [0.25, 0.2, 0.5], "capacity": [40, 60, 50]},
+    index=["North", "River", "Hill"],
+)
+A, B, CAPACITY = PLANTS.to_numpy(dtype=float).T
+ORDER = 100.0
+TWO_PLANTS = (np.array([1.0, 4.0]), np.array([0.5, 2.0]))
+TWO_LIMITS = np.array([5.0, 8.0])
+
+
+@exercise(
+    cases=[(np.array([2.0, 3.0]), 20.0, *TWO_PLANTS), (np.array([40.0, 10.0, 25.0]), 60.0, A, B)],
+    hints=[
+        "The revenue is the price times the total number of tonnes.",
+        "Each plant costs `a * theta + b * theta**2`. Add those up, and subtract.",
+    ],
+)
+def profit(theta: FloatArray, price: float, a: FloatArray, b: FloatArray) -> float:
+    return price * np.sum(theta) - np.sum(a * theta + b * theta**2)
+
+
+profit.mistake("The sign is flipped: revenue minus cost.", lambda *case: -profit(*case))
+profit.mistake(
+    "That is the cost. Subtract it from the revenue.",
+    lambda theta, price, a, b: -profit(theta, 0, a, b),
+)
+profit.mistake(
+    "The cost lacks its squared term.", lambda theta, price, a, b: profit(theta, price, a, 0 * b)
+)
+profit.mistake(
+    "You add the squared term. Put brackets round the whole cost before you subtract it.",
+    lambda theta, price, a, b: profit(theta, price, a, -b),
+)
+profit.mistake(
+    "The price is for one tonne. Multiply it by the tonnes made.",
+    lambda theta, price, a, b: price + profit(theta, 0, a, b),
+)
+profit.mistake(
+    "You sell the lesson's `order`. Sell what this plan makes, the sum of `theta`.",
+    lambda theta, price, a, b: price * ORDER + profit(theta, 0, a, b),
+)
+
+
+@exercise(
+    cases=[
+        (np.array([4.0, 6.0]), TWO_LIMITS, 10.0),
+        (np.array([7.0, 3.0]), TWO_LIMITS, 10.0),
+        (np.array([1.0, 6.0]), TWO_LIMITS, 10.0),
+        (np.array([-3.0, 7.0]), TWO_LIMITS, 4.0),
+        (np.array([44.0, 63.0, -2.0]), CAPACITY, ORDER),
+    ],
+    hints=[
+        "`np.maximum(0, theta - capacity)` is how far each plant is over, and 0 if it is not.",
+        "There are three kinds of breach: over capacity, below zero, and a total that is off.",
+    ],
+)
+def violation(theta: FloatArray, capacity: FloatArray, order: float) -> float:
+    over = np.maximum(0, theta - capacity)
+    under = np.maximum(0, -theta)
+    return np.sum(over**2) + np.sum(under**2) + (np.sum(theta) - order) ** 2
+
+
+violation.mistake(
+    "A negative output is a breach too.",
+    lambda theta, *rest: violation(theta, *rest) - np.sum(np.minimum(theta, 0) ** 2),
+)
+violation.mistake(
+    "The total must match the order, and you do not charge for missing it.",
+    lambda theta, capacity, order: violation(theta, capacity, theta.sum()),
+)
+violation.mistake(
+    "You charge for making too much, and not for making too little. Both miss the order.",
+    lambda theta, capacity, order: violation(theta, capacity, min(order, theta.sum())),
+)
+violation.mistake(
+    "You charge for making too little, and not for making too much. Both miss the order.",
+    lambda theta, capacity, order: violation(theta, capacity, max(order, theta.sum())),
+)
+violation.mistake(
+    "You charge plants that are below their capacity, which is allowed. Use `np.maximum(0, ...)`.",
+    lambda theta, capacity, order: (
+        violation(theta, capacity, order) + np.sum(np.minimum(theta - capacity, 0) ** 2)
+    ),
+)
+violation.mistake(
+    "Square each breach before you add them.",
+    lambda theta, capacity, order: (
+        np.abs(theta - theta.clip(0, capacity)).sum() + abs(theta.sum() - order)
+    ),
+)
+
+
+def _slope(theta: Any) -> Any:
+    """2(θ − 8)"""
+    return 2 * (theta - 8)
+
+
+def _up_to_six(theta: Any) -> Any:
+    """clip to between 0 and 6"""
+    return np.clip(theta, 0, 6)
+
+
+def _marginal(theta: FloatArray) -> FloatArray:
+    """the lesson's `marginal`"""
+    return A + 2 * B * theta
+
+
+def _nearest_feasible(theta: FloatArray) -> FloatArray:
+    """the lesson's `nearest_feasible`"""
+    reach = np.abs(theta).max() + CAPACITY.max()
+    shift = brentq(lambda s: np.clip(theta - s, 0, CAPACITY).sum() - ORDER, -reach, reach)
+    return np.clip(theta - shift, 0, CAPACITY)
+
+
+def _from_every_corner(answer: Callable[..., Any]) -> Picture:
+    corners = np.array([(0.0, 50.0, 50.0), (0.0, 60.0, 40.0), (40.0, 10.0, 50.0), (40, 60, 0)])
+    paths = [
+        [answer(_marginal, _nearest_feasible, corner.copy(), 0.3, steps) for steps in range(1, 20)]
+        for corner in corners
+    ]
+    return plants.routes(PLANTS, ORDER, [[c, *p] for c, p in zip(corners, paths, strict=True)])
+
+
+@exercise(
+    cases=[
+        (_slope, _up_to_six, 5.0, 0.25, 1),
+        (_slope, _up_to_six, 1.0, 0.1, 2),
+        (_slope, _up_to_six, 5.0, 0.9, 2),
+        (_marginal, _nearest_feasible, np.array([30.0, 30.0, 40.0]), 0.5, 4),
+    ],
+    hints=[
+        "It is the loop of lesson 3, with one more call in it.",
+        "Pass the place where each step lands through `project`, and carry on from the result.",
+    ],
+    draw=_from_every_corner,
+)
+def projected_descent(
+    gradient: Function, project: Function, start: Any, alpha: float, steps: int
+) -> Any:
+    theta = start
+    for _ in range(steps):
+        theta = project(theta - alpha * gradient(theta))
+    return theta
+
+
+def _unprojected(gradient: Function, project: Function, *rest: Any) -> Any:
+    return projected_descent(gradient, lambda theta: theta, *rest)
+
+
+def _projected_first(gradient: Function, project: Function, theta: Any, *rest: Any) -> Any:
+    alpha, steps = rest
+    for _ in range(steps):
+        theta = project(theta) - alpha * gradient(project(theta))
+    return theta
+
+
+projected_descent.mistake(
+    "The projection has no effect. `project` returns a new point: carry on from that.", _unprojected
+)
+projected_descent.mistake(
+    "You project only once, at the end. Do it after every step.",
+    lambda gradient, project, *rest: project(_unprojected(gradient, project, *rest)),
+)
+projected_descent.mistake(
+    "You project and then step, so you can end outside the fence. Step first.", _projected_first
+)
+projected_descent.mistake(
+    "You walk uphill. Subtract the gradient.",
+    lambda gradient, *rest: projected_descent(lambda theta: -gradient(theta), *rest),
+)
+projected_descent.mistake(
+    "You take only one step. Is `return` inside the loop, or does each step begin at `start`?",
+    lambda *case: projected_descent(*case[:-1], 1),
+)
+
+
+offers = question(
+    "a",
+    why="North is full, and a tonne more saves nearly £10, which is worth £7. River has 20 tonnes "
+    "to spare, so its shadow price is zero: more capacity there would stand idle.",
+    hints=["Compare each rent with that plant's shadow price. Which plants are full?"],
+)
+offers.mistake("It is the lower rent, but River does not use the capacity that it has.", "b")
+offers.mistake("One of them is a bargain. Would the plan change at all with the other?", "c")
+offers.mistake("Look again at what the forty-first tonne at North saves.", "d")
+
+
+def _for_every_order(answer: Callable[..., Any]) -> Picture:
+    orders = np.linspace(1, 149, 38)
+    plans = {order: answer(A.copy(), B.copy(), CAPACITY.copy(), order) for order in orders}
+    return plants.schedule(PLANTS, plans)
+
+
+def _is_cheapest(plan: Any, *case: Any) -> str | None:
+    *_, capacity, order = case
+    theta = np.asarray(plan, dtype=float)
+    if theta.shape != capacity.shape:
+        return "Return an output for each plant."
+    if np.allclose(theta, cheapest_plan(*case), rtol=0, atol=0.0101):
+        return None
+    if (theta < -0.01).any():
+        return "An output is negative. A plant that is too dear should stand idle, at 0."
+    if (theta > capacity + 0.01).any():
+        return "A plant is over its capacity. Clip each output to its limits."
+    if not abs(theta.sum() - order) <= 0.01:
+        return "The outputs do not add up to the order. Search for μ with the clipping in place."
+    return "The plan is feasible, but moving work to a plant of lower marginal cost would save."
+
+
+@exercise(
+    cases=[
+        (*TWO_PLANTS, TWO_LIMITS, 4.0),
+        (*TWO_PLANTS, TWO_LIMITS, 2.0),
+        (*TWO_PLANTS, TWO_LIMITS, 11.0),
+        (A, B, CAPACITY, ORDER),
+        (A, B, CAPACITY, 140.0),
+    ],
+    judge=_is_cheapest,
+    hints=[
+        "Solve a + 2bθ = μ for θ, and clip it to the limits. That is each plant's output at μ.",
+        "The total grows with μ. It is 0 at `a.min()`, and everything at "
+        "`(a + 2 * b * capacity).max()`. Give `brentq` those ends, and the total minus the order.",
+    ],
+    draw=_for_every_order,
+    seconds=2,
+)
+def cheapest_plan(a: FloatArray, b: FloatArray, capacity: FloatArray, order: float) -> FloatArray:
+    def outputs(mu: float) -> np.ndarray:
+        return np.clip((mu - a) / (2 * b), 0, capacity)
+
+    mu = brentq(lambda mu: outputs(mu).sum() - order, a.min(), (a + 2 * b * capacity).max())
+    return outputs(mu)
+
+
+cheapest_plan.mistake(
+    "The marginal cost is a + 2bθ, and yours lacks the 2.",
+    lambda a, b, capacity, order: cheapest_plan(a, b / 2, capacity, order),
+)
+cheapest_plan.mistake(
+    "You ignore the capacities. A plant stops when it is full, however cheap it is.",
+    lambda a, b, capacity, order: cheapest_plan(a, b, capacity + order, order),
+)
+cheapest_plan.mistake(
+    "You fill the plants in order of a. But a plant gets dearer as it fills, so they must share.",
+    lambda a, b, capacity, order: cheapest_plan(a, 1e-3 * b, capacity, order),
+)

@@ -1,0 +1,62 @@
+import numpy as np
+
+
+def violation_by_loop(theta, capacity, order, floor=0):
+    total = (order - sum(theta)) ** 2
+    for tonnes, most in zip(theta, capacity, strict=True):
+        if tonnes > most:
+            total += (tonnes - most) ** 2
+        elif tonnes < floor:
+            total += tonnes**2
+    return total
+
+
+def descend_in_place(gradient, project, theta, alpha, steps):
+    while steps:
+        theta -= alpha * gradient(theta)
+        theta, steps = project(theta), steps - 1
+    return theta
+
+
+def plan_by_bisection(a, b, capacity, order, floor=0):
+    low, high = -1000, 1000
+    for _ in range(40):
+        mu = (low + high) / 2
+        plan = np.minimum(np.maximum((mu - a) / b / 2, floor), capacity)
+        low, high = (mu, high) if plan.sum() < order else (low, mu)
+    return [round(tonnes, 2) for tonnes in plan]
+
+
+RIGHT = {
+    "profit": lambda theta, price, a, b: (price - a - b * theta) @ theta,
+    "violation": violation_by_loop,
+    "projected_descent": descend_in_place,
+    "offers": "a.",
+    "cheapest_plan": plan_by_bisection,
+}
+
+WRONG = {
+    "profit": [
+        (lambda theta, price, a, b: a @ theta + b @ theta**2, "That is the cost"),
+        (lambda theta, price, a, b: sum(price * theta - a * theta + b * theta**2), "brackets"),
+        (lambda theta, price, a, b: price * 100 - a @ theta - b @ theta**2, "lesson's `order`"),
+        (lambda theta, price, a, b: (price - a - b * theta) * theta, "sum or a mean missing"),
+    ],
+    "violation": [
+        (lambda *case: violation_by_loop(*case, floor=-np.inf), "negative output"),
+        (lambda theta, most, order: sum((theta - theta.clip(0, most)) ** 2), "match the order"),
+        (lambda theta, most, order: max(0, theta - most) ** 2, "np.maximum"),
+    ],
+    "projected_descent": [
+        (lambda g, p, *rest: descend_in_place(g, np.array, *rest), "no effect"),
+        (lambda g, p, *rest: p(descend_in_place(g, np.array, *rest)), "only once"),
+        (lambda g, p, start, alpha, steps: p(start - alpha * g(start)), "only one step"),
+    ],
+    "offers": [("b", "does not use"), ("c", "bargain"), ("d", "forty-first")],
+    "cheapest_plan": [
+        (lambda *case: plan_by_bisection(*case, floor=-np.inf), "negative"),
+        (lambda a, b, capacity, order: order * capacity / capacity.sum(), "feasible, but"),
+        (lambda a, b, c, order: np.minimum(plan_by_bisection(a, b, 9 * c, order), c), "add up"),
+        (lambda a, b, capacity, order: 40, "each plant"),
+    ],
+}
