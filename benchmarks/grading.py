@@ -8,6 +8,7 @@ coursekit is timed that way too.
 import argparse
 import csv
 import json
+import os
 import random
 import subprocess
 import sys
@@ -85,6 +86,8 @@ def main() -> None:
     parser.add_argument("--master", type=Path, default=min(MASTERS.glob("*.ipynb")))
     parser.add_argument("--data", type=Path, help="not used: the class is generated")
     options = parser.parse_args()
+    # nbgrader calls alembic by name, and the environment need not have been activated.
+    os.environ["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     master = read_master(options.master.resolve())
     print(f"A class of {options.students}, on {master.path.name}.")
     header = ["Command", "Seconds", "Share of nbgrader's time", "Totals that agree"]

@@ -41,7 +41,7 @@ def read_gradebook(path: Path, master: Master, column: str | None) -> Gradebook:
     )
     if is_canvas([plain(heading) for heading in sheet.header]):
         place = _canvas_column(sheet, master, column)
-        points = (row for row in sheet.rows.values() if plain(row[0]) == "points possible")
+        points = (row for row in sheet.rows.values() if "points possible" in map(plain, row))
         maximum = next((row[place] for row in points), "")
         separator = ";" if sheet.separator == ";" else ","
     else:
@@ -103,8 +103,9 @@ def _canvas_column(sheet: Sheet, master: Master, column: str | None) -> int:
     }
     wanted = {plain(column)} if column else {plain(master.title), plain(master.path.stem)}
     found = [p for p, title in titles.items() if wanted & {plain(title), plain(sheet.header[p])}]
-    if not found and not column:
-        found = list(titles)
+    if not found and not column and len(titles) == 1:  # unless it holds other work's grades
+        graded = [row for row in sheet.rows.values() if row[sheet.column("id") or 0].strip()]
+        found = [place for place in titles if not any(number_in(row[place]) for row in graded)]
     if len(found) != 1:
         choices = ", ".join(repr(sheet.header[place]) for place in titles) or "none"
         raise HomeworkError(

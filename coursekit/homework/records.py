@@ -66,7 +66,8 @@ def make_records(
     master: Master, results: Sequence[tuple[Submission, Marks]], roster: Roster | None
 ) -> list[Record]:
     """Name the student of each file, flag what is amiss, and add those who are missing."""
-    records = [_record(master, submission, marks, roster) for submission, marks in results]
+    labels = _labels([submission.file for submission, _ in results])
+    records = [_record(master, one, marks, labels[one.file], roster) for one, marks in results]
     _flag_repeats(records, roster)
     if roster:
         present = {record.person for record in records}
@@ -75,10 +76,21 @@ def make_records(
     return sorted(records, key=lambda record: (record.student.casefold(), record.file))
 
 
-def _record(master: Master, submission: Submission, marks: Marks, roster: Roster | None) -> Record:
+def _labels(files: Sequence[str]) -> dict[str, str]:
+    """For want of an id, the part of each path that differs: ``ann`` for ``ann/hw1/hw1.ipynb``."""
+    paths = [file.removesuffix(PurePosixPath(file).suffix).split("/") for file in files]
+    shared = set.intersection(*map(set, paths)) if len(paths) > 1 else set()
+    return {
+        file: "/".join(piece for piece in path if piece not in shared) or path[-1]
+        for file, path in zip(files, paths, strict=True)
+    }
+
+
+def _record(
+    master: Master, submission: Submission, marks: Marks, label: str, roster: Roster | None
+) -> Record:
     file, owner, typed = submission.file, submission.owner, marks.student_id
-    fallback = owner.name if owner else file.removesuffix(PurePosixPath(file).suffix)
-    record = Record(typed or fallback, file, owner, marks=marks)
+    record = Record(typed or (owner.name if owner else label), file, owner, marks=marks)
     record.points = {name: score.points for name, score in marks.scores.items()}
     if master.asks_for_id and record.graded and not typed:
         record.flags.append("no id was typed")

@@ -106,7 +106,7 @@ def students_in(sheet: Sheet) -> list[Student]:
         if not own:
             raise HomeworkError(f"{sheet.path.name}, row {row}: there is no id. Add it.")
         keys = {id_key(key) for cell in own for key in (cell, cell.partition("@")[0])}
-        digits = re.findall(r"\d+", cells[number]) if number is not None else []
+        digits = re.findall(r"\d+", cells[number])[:1] if number is not None else []
         students.append(Student(own[0], full_name, frozenset(keys), "".join(digits), row))
     return students
 
@@ -117,8 +117,8 @@ def is_canvas(headings: list[str]) -> bool:
 
 
 def id_key(student_id: str) -> str:
-    """An id as it is looked up. A spreadsheet drops a number's leading zeros, so this does too."""
-    return re.sub(r"^0+(?=\d+$)", "", normal_id(student_id))
+    """An id as it is looked up. A spreadsheet may turn 0071 into 71 or 71.0."""
+    return re.sub(r"^0*(\d+?)(\.0)?$", r"\1", normal_id(student_id))
 
 
 def _words(name: str) -> list[str]:

@@ -66,7 +66,7 @@ def _readings(path: Path) -> Iterator[tuple[str, list[list[str]]]]:
     csv.field_size_limit(max(csv.field_size_limit(), LARGEST_SHEET))
     for separator in ",;\t|":
         lines = io.StringIO(text, newline="")
-        yield separator, list(csv.reader(lines, delimiter=separator, skipinitialspace=False))
+        yield separator, list(csv.reader(lines, delimiter=separator))
 
 
 def _worksheets(path: Path) -> list[list[list[str]]]:
@@ -84,7 +84,7 @@ def _worksheets(path: Path) -> list[list[list[str]]]:
 
 def number_in(cell: str) -> float | None:
     """The number in a cell, with a decimal point or comma; None if it holds anything else."""
-    match = re.fullmatch(r"\+?(\d+[.,]?\d*|[.,]\d+)", cell.strip())
+    match = re.fullmatch(r"\+?((\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d\d?)?)", cell.strip())
     return float(match[1].replace(",", ".")) if match else None
 
 

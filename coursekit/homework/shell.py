@@ -11,6 +11,7 @@ import importlib
 import json
 import mmap
 import os
+import re
 import signal
 import socket
 import sys
@@ -65,7 +66,11 @@ class Shell(InteractiveShell):
         self.statement, self.stop_at = 0, stop_at
         self.user_ns.update(variables)
         before = dict(self.user_ns)
+        # One answer's ``max = 3`` must not break another cell that calls ``max``.
+        called = set(re.findall(r"(?<![\w.])(\w+)\(", source)) & vars(builtins).keys() & set(before)
+        aside = {name: self.user_ns.pop(name) for name in called if not callable(before[name])}
         result = self.run_cell(source)
+        self.user_ns.update(aside | self.user_ns)
         changed = [name for name, value in self.user_ns.items() if value is not before.get(name)]
         for name in before.keys() & changed & set(keep):
             if (value := self.user_ns[name]) is ... or value is None or callable(value):

@@ -113,13 +113,13 @@ class Ledger:
             self._save()
 
     def _sheets(self) -> list[Path]:
-        paths = sorted(self._store.folder.glob("written.*"))
+        paths = sorted(self._store.folder.glob("[Ww]ritten.*"))
         for path in paths:
-            if path.suffix in (".ods", ".xls", ".numbers") and not any(
+            if path.suffix.lower() in (".ods", ".xls", ".numbers") and not any(
                 other.stat().st_mtime >= path.stat().st_mtime for other in paths if other != path
             ):
                 raise HomeworkError(f"{path.name} cannot be read. Save it as {NAME} or as xlsx.")
-        return [path for path in paths if path.suffix in (".csv", ".xlsx", ".tsv", ".txt")]
+        return [path for path in paths if path.suffix.lower() in (".csv", ".xlsx", ".tsv", ".txt")]
 
     def _check(self, mark: str, question: str, where: str) -> None:
         points, part = number_in(mark), self._questions.get(question)

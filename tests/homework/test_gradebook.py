@@ -80,6 +80,8 @@ def test_the_column_is_asked_for_rather_than_guessed(filled_in):
     with pytest.raises(HomeworkError, match=r"--column.*'Quiz \(54\)', 'Week 2 \(55\)'"):
         filled_in(export, {})
     assert filled_in(export, {"a.ipynb": earned("s1", 2)}, "week 2")[0][3][6] == "2.00"
+    with pytest.raises(HomeworkError, match="--column"):  # the only column, but a graded one
+        filled_in(export.replace("Week 2 (55)", "Notes"), {})
     with pytest.raises(HomeworkError, match="needs a header row"):
         filled_in("name,grade\na,1\n", {})
 

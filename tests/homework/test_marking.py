@@ -127,6 +127,11 @@ def test_the_students_copies_of_tests_and_given_code_are_not_used(handout, marks
     assert points(marks_of(notebook)) == FULL | {"double": 0}
 
 
+def test_a_variable_named_like_a_built_in_breaks_no_other_question(handout, marks_of):
+    shadowing = "print = 3\n" + RIGHT["worst_answer"]
+    assert points(marks_of(filled(handout, worst_answer=shadowing))) == FULL
+
+
 def test_a_copied_number_fails(handout, marks_of):
     number = sorted(own_random("s1", "deliveries").gamma(4, 8, size=25).round(1))[12]
     scores = [

@@ -49,6 +49,11 @@ def test_a_faulty_roster_is_refused_with_its_cause(tmp_path, text, complaint):
         roster_of(tmp_path, text)
 
 
+def test_without_an_id_a_student_is_named_by_their_folder(master):
+    files = {"class/ann/hw1/hw1.ipynb": "", "class/bo/hw1/hw1.ipynb": ""}
+    assert [student for student, *_ in statuses(master, files)] == ["ann", "bo"]
+
+
 def test_repeated_and_empty_ids_are_flagged_without_a_roster(master):
     assert statuses(master, {"a.ipynb": "s1", "b.ipynb": "S1", "c.ipynb": "", "d.ipynb": "s4"}) == [
         ("c", "no id was typed", True),
