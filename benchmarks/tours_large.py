@@ -1,0 +1,62 @@
+"""Tours of 2,000 to 100,000 cities: the gap, the time really taken, and the memory."""
+
+import resource
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from time import perf_counter
+
+from timing import print_table  # isort: skip
+
+import numpy as np
+import pandas as pd
+from tour_problems import clusters, fast_tsp_tour, options, published
+
+from coursekit import data, tsp
+from coursekit.tsp.cities import MOST_IN_MATRIX
+
+COUNT = 100_000
+
+
+def huge(seed: int) -> Iterator[list[str]]:
+    """Run this first: the peak memory is that of the whole process so far."""
+    rng = np.random.default_rng(seed)
+    towns = data.load("cities").sample(COUNT, replace=True, random_state=rng)
+    suburbs = towns[["longitude", "latitude"]] + rng.normal(0, 0.2, (COUNT, 2))
+    problems: dict[str, np.ndarray | pd.DataFrame] = {
+        "uniform": rng.random((COUNT, 2)),
+        "clusters": clusters(rng, COUNT, 100, 0.005),
+        "round the world's cities": suburbs,
+    }
+    for name, cities in problems.items():
+        for seconds in (0.5, 2, 10):
+            begun = perf_counter()
+            result = tsp.anneal(cities, seconds=seconds, seed=0)
+            took = perf_counter() - begun
+            peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+            megabytes = peak / (1e6 if sys.platform == "darwin" else 1e3)
+            yield [name, f"{seconds:g}", f"{took:.2f}", f"{result.cost:,.2f}", f"{megabytes:.0f}"]
+
+
+def large(folder: Path) -> Iterator[list[str]]:
+    for name, cities, optimum in published(folder, 2000, COUNT):
+        begun = perf_counter()
+        result = tsp.anneal(cities, seconds=10, seed=0)
+        took, theirs = perf_counter() - begun, "not run: it needs the whole matrix"
+        if len(cities) <= MOST_IN_MATRIX:
+            theirs = f"{tsp.length(cities, fast_tsp_tour(cities, 10)) / optimum - 1:.2%}"
+        yield [name, f"{took:.2f}", f"{result.cost / optimum - 1:.2%}", theirs]
+
+
+def main() -> None:
+    chosen = options(__doc__)
+    tsp.anneal(np.random.default_rng(0).random((20, 2)), steps=30)
+    columns = ["seconds asked", "seconds taken", "length", "peak MB"]
+    print_table([f"{COUNT:,} cities", *columns], huge(chosen.seed))
+    if chosen.data:
+        columns = ["tsp.anneal, s", "tsp.anneal", "fast-tsp"]
+        print_table(["gap to the optimum in 10 s", *columns], large(chosen.data))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,177 @@
+import itertools
+import subprocess
+import sys
+import tracemalloc
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from pytest import approx
+
+from coursekit import budget, tsp
+from coursekit.result import Reason
+from coursekit.tsp import annealing
+from coursekit.tsp.annealer import Annealer
+
+RULES = st.sampled_from(list(tsp.Rule))
+
+
+def scatter(count, seed=0):
+    return np.random.default_rng(seed).random((count, 2))
+
+
+def problem(rule, count, seed, side=60):
+    """Cities on a coarse grid, so that ties and repeats are common, or a matrix of noise."""
+    rng = np.random.default_rng(seed)
+    if rule == tsp.Rule.MATRIX:
+        noise = rng.integers(side, size=(count, count))
+        return tsp.from_matrix(noise + noise.T)
+    return tsp.Cities(range(count), rule, rng.integers(side, size=(count, 2)).astype(float))
+
+
+def held_karp(table):
+    paths = {(frozenset([city]), city): table[0][city] for city in range(1, len(table))}
+    for _ in range(len(table) - 2):
+        longer = {}
+        for (seen, last), cost in paths.items():
+            for city in set(range(1, len(table))) - seen:
+                key = seen | {city}, city
+                longer[key] = min(longer.get(key, np.inf), cost + table[last][city])
+        paths = longer
+    return min((cost + table[last][0] for (_, last), cost in paths.items()), default=0)
+
+
+@given(RULES, st.integers(1, 9), st.integers(0, 99))
+def test_up_to_nine_cities_are_exact(rule, count, seed):
+    cities = problem(rule, count, seed)
+    result = tsp.anneal(cities, steps=0)
+    assert result.cost == approx(held_karp(tsp.distances(cities).tolist()))
+    assert result.reason == Reason.EXACT
+
+
+@pytest.mark.parametrize("rule", list(tsp.Rule))
+def test_annealing_finds_the_optimum_of_twelve(rule):
+    cities = problem(rule, 12, seed=1)
+    assert tsp.anneal(cities, seed=0).cost == approx(held_karp(tsp.distances(cities).tolist()))
+
+
+@pytest.mark.parametrize(
+    ("cities", "cost"),
+    [
+        ([(5, 5)], 0),
+        ([(0, 0), (7, 0)], 14),
+        ([(0, 0), (3, 0), (3, 4)], 12),
+        ([(1, 1)] * 500, 0),
+        ([(0, 0), (1, 1), (0, 1), (1, 0)] * 500, 4),
+        (np.random.default_rng(0).permutation(1001)[:, None] * [0.3, 0.4] + 17, 1000),
+        (tsp.Cities(range(20), tsp.Rule.EUC_2D, np.arange(20)[:, None] * [3.0, 4.0]), 190),
+        (pd.DataFrame({"lat": 0, "lon": np.arange(0, 360, 10)}), 2 * np.pi * 6371.0088),
+    ],
+)
+def test_trivial_cases_take_no_steps(cities, cost):
+    result = tsp.anneal(cities, seconds=1000)
+    assert (result.cost, result.steps, result.converged) == (approx(cost), 0, True)
+
+
+def test_rounding_can_make_a_detour_on_a_line_shorter():
+    cities = tsp.Cities(range(13), tsp.Rule.EUC_2D, np.arange(13)[:, None] * [1.5, 0])
+    assert tsp.anneal(cities, seed=0).cost == 37 < tsp.length(cities, range(13))
+
+
+@given(RULES, st.integers(10, 80), st.integers(0, 99), st.sampled_from([1, 4, 60]), st.booleans())
+def test_the_running_total_is_the_real_length_of_the_best_tour(rule, count, seed, side, hot):
+    cities = problem(rule, count, seed, side)
+    result = tsp.anneal(cities, temperature=(1e3, 1e3) if hot else None, steps=200, seed=seed)
+    assert result.x[0] == 0
+    assert result.cost == tsp.length(cities, result.x) == approx(result.history["best"][-1])
+    assert (result.history["best"] <= result.history["cost"]).all()
+
+
+def test_heat_goes_uphill_and_cold_never_does():
+    hot, cold = (
+        tsp.anneal(scatter(200), temperature=(T, T), steps=1000, seed=0).history for T in (100, 0)
+    )
+    assert hot["accepted"].mean() > 0.99 > cold["accepted"].mean()
+    assert np.diff(hot["cost"]).max() > 0 >= np.diff(cold["cost"]).max()
+
+
+def test_a_seed_repeats_its_run_on_a_slow_machine(monkeypatch):
+    points = scatter(300)
+    first = tsp.anneal(points, steps=600, seed=1)
+    for module in (budget, annealing):
+        monkeypatch.setattr(module, "perf_counter", itertools.count(step=100.0).__next__)
+    assert tsp.anneal(points, steps=600, seed=1).x.tolist() == first.x.tolist()
+    assert tsp.anneal(points, steps=600, seed=2).x.tolist() != first.x.tolist()
+    assert first.steps == 600
+    assert (points == scatter(300)).all()
+
+
+@pytest.mark.parametrize("unit", [1e-30, 1, 1e30])
+def test_a_grid_is_toured_perfectly_in_any_unit(unit):
+    points = np.column_stack(np.divmod(np.arange(196), 14)) * unit
+    assert tsp.anneal(points, seed=0).cost / unit == approx(196)
+
+
+@pytest.mark.parametrize("as_matrix", [False, True])
+def test_far_clusters_on_a_grid_are_each_visited_once(as_matrix):
+    centres = np.column_stack(np.divmod(np.arange(16), 4))
+    points = np.repeat(centres, 15, axis=0) + scatter(240) / 1000
+    cities = tsp.from_matrix(tsp.distances(points)) if as_matrix else points
+    assert tsp.anneal(cities, seed=0).cost < 16.1
+
+
+def test_barred_roads_do_not_blur_the_others():
+    table = tsp.distances(scatter(40))
+    free = tsp.anneal(tsp.from_matrix(table), seed=0)
+    barred = tsp.from_matrix(np.where(table > 0.6, 1e9, table))
+    assert tsp.anneal(barred, seed=0).cost == approx(free.cost)
+
+
+def test_an_interrupt_returns_the_best_so_far(monkeypatch):
+    take_steps, rounds = Annealer.take_steps, itertools.count()
+
+    def interrupted(*arguments):
+        if next(rounds) == 3:
+            raise KeyboardInterrupt
+        return take_steps(*arguments)
+
+    monkeypatch.setattr(Annealer, "take_steps", interrupted)
+    result = tsp.anneal(scatter(50), steps=10**9, seed=0)
+    assert (result.reason, result.steps) == (Reason.INTERRUPTED, 3 * annealing.LONGEST_ROUND)
+    assert result.cost == approx(result.history["best"][-1])
+
+
+def test_many_cities_need_little_memory_and_show_progress(monkeypatch, capsys):
+    monkeypatch.delenv("COURSEKIT_PROGRESS", raising=False)
+    monkeypatch.setattr(budget, "QUIET_SECONDS", 0)
+    tsp.anneal(scatter(10), steps=1)
+    tracemalloc.start()
+    result = tsp.anneal(scatter(20_000), steps=21_000, seed=0)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert peak < 2000 * 20_000
+    assert result.cost < 1.05 * 0.7124 * 20_000**0.5  # The optimum tends to 0.7124 √n.
+    assert "Annealing: 50%" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("count", [50, 20_000])
+def test_no_time_at_all_still_gives_a_fair_tour(count):
+    result = tsp.anneal(scatter(count), seconds=0)
+    assert (result.reason, result.steps) == (Reason.OUT_OF_TIME, 0)
+    assert result.cost < 1.1 * count**0.5
+
+
+def test_a_budget_of_seconds_is_spent_on_steps():
+    result = tsp.anneal(scatter(50), seconds=0.3)
+    assert result.reason == Reason.OUT_OF_TIME
+    assert result.steps > 0
+
+
+def test_small_problems_load_no_heavy_library():
+    code = (
+        "import sys; from coursekit import tsp; tsp.anneal([(0, 0), (1, 0)] * 9, seconds=1); "
+        "sys.exit(bool({'numba', 'scipy', 'pandas'} & set(sys.modules)))"
+    )
+    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

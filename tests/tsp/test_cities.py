@@ -1,0 +1,97 @@
+import math
+
+import numpy as np
+import pandas as pd
+import pytest
+from pytest import approx
+from scipy.spatial.distance import cdist
+from sklearn.metrics.pairwise import haversine_distances
+
+from coursekit import tsp
+
+TRIANGLE = [(0, 0), (3, 0), (3, 4)]
+MATRIX = [[0, 2, 9], [2, 0, 8], [9, 8, 0]]
+
+
+@pytest.mark.parametrize("form", [list, np.array, pd.DataFrame])
+def test_length_includes_the_way_home(form):
+    assert tsp.length(form(TRIANGLE), pd.Series([2, 0, 1])) == 12
+
+
+def test_distances_match_scipy_and_scikit_learn():
+    points = np.random.default_rng(0).uniform([-90, -180], [90, 180], (50, 2))
+    assert tsp.distances(points) == approx(cdist(points, points))
+    places = pd.DataFrame(points, columns=["lat", "lon"])
+    assert tsp.distances(places) == approx(6371.0088 * haversine_distances(np.radians(points)))
+
+
+def test_the_date_line_and_the_poles():
+    table = tsp.distances(pd.DataFrame({"lat": [0, 0, 90, -90], "lon": [179.5, -179.5, 0, 77]}))
+    assert [table[0, 1], table[2, 3]] == approx([111.195, math.pi * 6371.0088], rel=1e-5)
+
+
+@pytest.mark.parametrize(
+    ("tour", "message"),
+    [
+        ([0, 1, 1], "city 1 is at positions 1 and 2 and city 2 is missing"),
+        ([0, 1], "city 2 is missing"),
+        ([], "city 0 is missing"),
+        ([1, 2, 3], "position 2 holds 3.*subtract 1"),
+        ([0, 1, -1], "position 2 holds -1"),
+        ([0, 1.5, 2], "position 1 holds 1.5"),
+        ([0, 1, 2, 0], "Leave off the last"),
+        (["Rome", "Oslo", "Riga"], "text 'Rome'"),
+    ],
+)
+def test_a_tour_must_be_a_permutation(tour, message):
+    with pytest.raises(ValueError, match=message):
+        tsp.length(TRIANGLE, tour)
+
+
+@pytest.mark.parametrize(
+    ("cities", "message"),
+    [
+        ([], "at least one city"),
+        (MATRIX, "tsp.from_matrix"),
+        ([(0, 0), (1, np.nan)], "missing value in row 1"),
+        ([(0, 0), (1e200, 0)], "larger unit"),
+        ("places.csv", "tsp.read"),
+        (np.zeros((1_000_001, 2)), "limit is 1,000,000"),
+    ],
+)
+def test_bad_cities(cities, message):
+    with pytest.raises(ValueError, match=message):
+        tsp.anneal(cities)
+
+
+def test_a_matrix_is_matched_by_name_and_its_diagonal_ignored():
+    table = pd.DataFrame(MATRIX, index=list("abc"), columns=list("abc")).replace(0, np.nan)
+    for form in (table, table.iloc[::-1], table.iloc[::-1].reset_index()):
+        cities = tsp.from_matrix(form)
+        assert (list(cities.names), tsp.distances(cities).tolist()) == (list("abc"), MATRIX)
+    assert table.isna().sum().sum() == 3
+
+
+def test_a_matrix_may_be_asymmetric_by_rounding_alone():
+    table = tsp.distances(tsp.from_matrix([[0, 0.1 + 0.2], [0.3, 0]]))
+    assert table[0, 1] == table[1, 0]
+
+
+@pytest.mark.parametrize(
+    ("matrix", "message"),
+    [
+        ([[0, 1], [2, 0]], "asymmetric: the distance from 0 to 1 is 1, but from 1 to 0 is 2"),
+        ([[0, -1], [-1, 0]], "from 0 to 1 is -1"),
+        ([[0, np.inf], [np.inf, 0]], "infinite value in row 0"),
+        ([[0, 1, 2], [1, 0, 3]], "square"),
+        (np.broadcast_to(0, (10_001, 10_001)), "limit is 10,000"),
+    ],
+)
+def test_bad_matrices(matrix, message):
+    with pytest.raises(ValueError, match=message):
+        tsp.from_matrix(matrix)
+
+
+def test_take_renumbers():
+    cities = tsp.from_matrix(MATRIX, names="abc").take([2, 0])
+    assert (cities.names, tsp.length(cities, [0, 1])) == (["c", "a"], 18)

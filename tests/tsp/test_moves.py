@@ -1,0 +1,102 @@
+"""The compiled loops and the candidate lists, each against its plain definition."""
+
+import itertools
+
+import numpy as np
+import pytest
+from pytest import approx
+from scipy.sparse.csgraph import minimum_spanning_tree
+
+from coursekit import tsp
+from coursekit.tsp import greedy, neighbours
+from coursekit.tsp.annealer import Annealer
+from coursekit.tsp.cities import as_cities
+
+COUNT = 24
+RNG = np.random.default_rng(0)
+CITIES = as_cities(RNG.random((COUNT, 2)))
+EVERY_PAIR = neighbours.nearest(CITIES, np.arange(COUNT), COUNT)
+CLUSTERS = np.repeat(RNG.uniform(-80, 80, (8, 2)), 20, axis=0) + RNG.random((160, 2))
+
+
+def legs(tour):
+    return {frozenset(leg) for leg in zip(tour, np.roll(tour, 1), strict=True)}
+
+
+def annealer(seed):
+    start = np.random.default_rng(seed).permutation(COUNT)
+    return Annealer(CITIES, start, neighbours.neighbour_lists(CITIES, EVERY_PAIR))
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_repair_leaves_no_reversal_that_would_help(seed):
+    run = annealer(seed)
+    run.take_steps(COUNT, 0, np.random.default_rng(0))
+    tour = run.best_tour.tolist()
+    for i, j in itertools.combinations(range(COUNT + 1), 2):
+        assert tsp.length(CITIES, tour[:i] + tour[i:j][::-1] + tour[j:]) > run.cost - 1e-9
+
+
+def test_each_step_is_kept_whole_or_undone_whole():
+    run, rng, seen = annealer(0), np.random.default_rng(0), set()
+    lowest = run.cost
+    for _ in range(600):
+        before = run._search.tour.copy()
+        accepted = run.take_steps(1, 0.05, rng)
+        seen.add(accepted)
+        lowest = min(lowest, run.cost)
+        assert accepted or (run._search.tour == before).all()
+        assert (run._search.position == np.argsort(run._search.tour)).all()
+        assert run.cost == approx(tsp.length(CITIES, run._search.tour))
+        assert lowest == approx(tsp.length(CITIES, run.best_tour))
+    assert seen == {0, 1}
+
+
+def test_uphill_steps_are_accepted_by_the_metropolis_rule():
+    noise = np.random.default_rng(0).random((60, 60))
+    cities = tsp.from_matrix(noise + noise.T)
+    lists = neighbours.neighbour_lists(cities, neighbours.nearest(cities, np.arange(60)))
+    T, expected, got = 0.3, 0, 0
+    for seed in range(600):
+        hot, warm = (Annealer(cities, np.arange(60), lists) for _ in range(2))
+        for run in (hot, warm):
+            run.take_steps(60, 0, np.random.default_rng(0))
+        hot.take_steps(1, 1e9, np.random.default_rng(seed))  # The same kick, always accepted.
+        if (rise := hot.cost - warm.cost) > 0:
+            expected += np.exp(-rise / T)
+            got += warm.take_steps(1, T, np.random.default_rng(seed))
+    assert expected > 20
+    assert got == approx(expected, abs=3 * expected**0.5)
+
+
+def test_greedy_joins_the_closest_pairs_first():
+    table, paths = tsp.distances(CITIES), [[city] for city in range(COUNT)]
+    while len(paths) > 1:
+        joins = [
+            (table[one[-1], other[0]], p, q, one + other)
+            for p, q in itertools.combinations(paths, 2)
+            for one in (p, p[::-1])
+            for other in (q, q[::-1])
+        ]
+        _, p, q, joined = min(joins)
+        paths = [path for path in paths if path not in (p, q)] + [joined]
+    assert legs(greedy.greedy_tour(CITIES, EVERY_PAIR)) == legs(paths[0])
+
+
+@pytest.mark.parametrize(
+    "cities",
+    [
+        as_cities(CLUSTERS),
+        tsp.Cities(range(160), tsp.Rule.GLOBE, CLUSTERS * [2, 1]),
+        tsp.from_matrix(tsp.distances(CLUSTERS)),
+    ],
+    ids=repr,
+)
+def test_the_lists_hold_the_nearest_and_bridge_the_clusters(cities):
+    table = tsp.distances(cities)
+    near = neighbours.nearest(cities, np.arange(160))
+    a, b = neighbours.neighbour_lists(cities, near, neighbours.bridges(cities))
+    for city in range(160):
+        assert b[a == city][:5].tolist() == table[city].argsort()[1:6].tolist()
+    tree = minimum_spanning_tree(table).nonzero()
+    assert set(zip(*tree, strict=True)) <= set(zip(a, b, strict=True))
