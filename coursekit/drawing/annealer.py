@@ -1,7 +1,6 @@
 """The state of `untangle`'s search, which stands between it and the compiled loop."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,7 +10,7 @@ from coursekit.cooling import AnnealingHistory
 from coursekit.drawing import measures
 from coursekit.drawing.graphs import Mask, NumberedGraph
 
-MOST_PARTNERS = 200
+MOST_PARTNERS = 50
 STRIDE = 1.5  # the longest move, in mean edge lengths
 STEPS_PER_SCORING = 10  # for each vertex
 _BATCH = 8
@@ -26,12 +25,11 @@ class Tangle:
     clearance: float
     hops: NDArray[np.int32] | None = None
 
-    @cached_property
+    @property
     def edge_pairs(self) -> float:
         """The factor P that puts stress on the scale of crossings."""
-        components = self.graph.parts(np.zeros(len(self.graph), dtype=bool))
-        sizes = [len(component.edges) for _, component in components]
-        return sum(m * min(m - 1, MOST_PARTNERS) for m in sizes) / 2
+        m = len(self.graph.edges)
+        return m * min(m - 1, MOST_PARTNERS) / 2
 
     def of(self, points: FloatArray) -> float:
         """The cost of a drawing."""

@@ -14,8 +14,8 @@ from coursekit.drawing.annealer import Annealer, Tangle
 from coursekit.drawing.graphs import Mask, NumberedGraph, Positions, PositionsLike, check_weights
 from coursekit.result import Reason, Result
 
-STRESS = 0.12
-CLEARANCE = 0.3
+STRESS = 0.15
+CLEARANCE = 0.2
 TEMPERATURE = (3.0, 0.01)
 MOST_VERTICES = 5_000
 MOST_EDGES = 20_000
@@ -32,8 +32,8 @@ def tangle(
 
     It is ``crossings + stress·P·drawing.stress + clearance·drawing.closeness``, where P is the
     number of pairs of edges, m(m − 1)/2. Crossings grow with P and stress does not, so this factor
-    lets one weight suit small and large graphs. P counts at most 200 partners for an edge, and
-    only those in its own component, since distant edges seldom cross.
+    lets one weight suit small and large graphs. P counts at most 50 partners for an edge, since
+    distant edges seldom cross.
 
     Parameters
     ----------
