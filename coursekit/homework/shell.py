@@ -89,9 +89,9 @@ class Shell(InteractiveShell):
     def _describe(self, error: BaseException) -> dict[str, Any]:
         frames = traceback.walk_tb(error.__traceback__)
         lines = (line for frame, line in frames if frame.f_globals is self.user_ns)
-        kinds = (kind for kind in type(error).__mro__ if hasattr(builtins, kind.__name__))
+        kinds = (kind.__name__ for kind in type(error).__mro__ if hasattr(builtins, kind.__name__))
         described = {
-            "error": next(kinds).__name__,
+            "error": next(kind for kind in kinds if not kind.startswith("_")),
             "line": next(lines, error.lineno or 0 if isinstance(error, SyntaxError) else 0),
             "detail": "".join(traceback.format_exception_only(error))[-LONGEST_TEXT:].strip(),
         }
