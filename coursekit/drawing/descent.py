@@ -46,7 +46,7 @@ class Energy:
 
     def of(self, graph: NumberedGraph, points: FloatArray) -> float:
         """J."""
-        if self.repulsion > 0 and _coincide(points):
+        if self.repulsion > 0 and _repeats(points):
             return math.inf
         return self.with_gradient(graph, points)[0]
 
@@ -106,7 +106,7 @@ def _start(
     centre, size = points.mean(axis=0), np.ptp(points, axis=0).max() or energy.unit
     width, height = np.linalg.svd((points - centre) / size, compute_uv=False)
     # No force leads off a line, or parts two vertices that coincide.
-    if (len(points) > 2 and height < 1e-9 * width) or _coincide(points):
+    if (len(points) > 2 and height < 1e-9 * width) or _repeats(points):
         points = placing.shaken(points, pinned, 0.01 * size, rng)
     if pinned.any():
         return points
@@ -136,10 +136,13 @@ def _by_lbfgs(
     from scipy.optimize import minimize
 
     free, trial, progress = np.flatnonzero(~pinned), points.copy(), budget.rounds(longest=1)
+    pinned_together, too_dear = _repeats(points), 2 * energy.with_gradient(graph, points)[0]
 
     def cost_and_gradient(flat: FloatArray) -> tuple[float, FloatArray]:
         trial[free] = unit * flat.reshape(-1, 2)
         cost, gradient = energy.with_gradient(graph, trial)
+        if _repeats(trial) > pinned_together:
+            cost = too_dear  # J is infinite there, and the line search needs a number.
         return cost / energy.worth, gradient[free].ravel() * (unit / energy.worth)
 
     def after_step(intermediate_result: Any) -> None:
@@ -207,9 +210,9 @@ def _attraction(graph: NumberedGraph, points: FloatArray) -> tuple[float, FloatA
     return total, gradient
 
 
-def _coincide(points: FloatArray) -> bool:
-    ordered = points[np.lexsort(points.T)]
-    return bool((ordered[1:] == ordered[:-1]).all(axis=1).any())
+def _repeats(points: FloatArray) -> int:
+    """How many points lie exactly on an earlier one."""
+    return len(points) - len(set(zip(*points.T.tolist(), strict=True)))
 
 
 def _spacing(points: FloatArray) -> float:

@@ -58,7 +58,7 @@ def read(
         raise ValueError("columns= picks columns by name, so it cannot go with header=False.")
     if not rows:
         raise ValueError("there are column names but no edges. If they are one, pass header=False.")
-    return _graph(rows, _end_columns(first, columns) if header else (0, 1))
+    return _graph(rows, _end_columns(first, rows, columns) if header else (0, 1))
 
 
 def _comments(lines: dict[int, str]) -> set[int]:
@@ -121,6 +121,10 @@ def _from_named_header(rows: Rows) -> Rows:
 def _is_header(line: int, rows: Rows, by_default_data: bool) -> bool:
     first = rows[line]
     others = [cells for cells in rows.values() if cells != first]
+    if first[:3] == ["", "0", "1"]:
+        return True  # pandas numbers the columns that have no names, and leaves the index blank.
+    if first[:2] == ["0", "1"] and others:
+        return not any(NUMBER.fullmatch(cell) for cells in others for cell in cells[:2])
     if any(NUMBER.fullmatch(cell) for cell in first):
         return False
     if set(first[:2]) & {cell for cells in others for cell in cells[:2]} - {""}:
@@ -142,7 +146,7 @@ def _is_header(line: int, rows: Rows, by_default_data: bool) -> bool:
     )
 
 
-def _end_columns(names: list[str], wanted: Sequence[str] | None) -> Sequence[int]:
+def _end_columns(names: list[str], rows: Rows, wanted: Sequence[str] | None) -> Sequence[int]:
     if wanted is not None:
         folded = [name.casefold() for name in names]
         if len(wanted) != 2 or not all(str(name).casefold() in folded for name in wanted):
@@ -157,6 +161,11 @@ def _end_columns(names: list[str], wanted: Sequence[str] | None) -> Sequence[int
     likely = [j for j, name in enumerate(names) if not OTHER_NAME.fullmatch(_plain(name))]
     if len(names) <= 2 or len(likely) == 2:
         return likely if len(likely) == 2 else (0, 1)
+    values = [set(column) for column in zip(*rows.values(), strict=False)]
+    text = [j for j, column in enumerate(values) if not all(map(NUMBER.fullmatch, column))]
+    # The first two are the custom. Hold to it if the cells bear it out.
+    if likely[:2] == [0, 1] and len(values) > 2 and (text == [0, 1] or values[0] & values[1]):
+        return 0, 1
     raise ValueError(
         f"which two of the columns {str(names):.200} hold an edge's ends? Name them with columns=."
     )
