@@ -1,0 +1,243 @@
+"""Exercises on counting the crossings in a drawing."""
+
+import math
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from itertools import combinations, pairwise, permutations
+from typing import Any
+
+import networkx as nx
+
+from coursekit import drawing
+from coursekit.exercises.checker import exercise, question
+from coursekit.exercises.designs import Design
+from coursekit.exercises.values import agree, numbers
+from coursekit.figures import crossings, drawings
+
+Point = tuple[float, float]
+Edges = Sequence[tuple[Hashable, Hashable]]
+Places = dict[Hashable, Point]
+
+
+def side(a: Point, b: Point, p: Point) -> float:
+    """The lesson's own `side`, which the solutions call."""
+    return (b[0] - a[0]) * (p[1] - a[1]) - (b[1] - a[1]) * (p[0] - a[0])
+
+
+def cross(a: Point, b: Point, c: Point, d: Point) -> bool:
+    """The lesson's own `cross`, which the solutions call."""
+    return side(a, b, c) * side(a, b, d) < 0 and side(c, d, a) * side(c, d, b) < 0
+
+
+K4 = nx.complete_graph("ABCD")
+
+
+def _judge_four_friends(answer: Any) -> str | None:
+    if not isinstance(answer, Mapping) or set(answer) != set(K4):
+        return 'Give a dictionary with the four keys "A", "B", "C" and "D".'
+    points = numbers(list(answer.values()))
+    if points is None or points.shape != (4, 2) or not math.isfinite(points.sum()):
+        return "Give each vertex a pair of numbers, (x, y)."
+    if any(side(a, b, p) == 0 for a, b, p in combinations(points, 3)):
+        return "Three vertices are in a line, so one lies on an edge, and touching counts."
+    if drawing.crossings(K4, answer):
+        return "Your points are the corners of a four-sided shape, and its two diagonals cross."
+    return None
+
+
+four_friends = Design(
+    {"A": (0, 0), "B": (4, 0), "C": (2, 4), "D": (2, 1)},
+    judge=_judge_four_friends,
+    draw=lambda answer: drawings.show(K4, answer),
+    why="One vertex lies inside the triangle of the other three, so no edges cross.",
+    hints=["Three of the friends make a triangle. The fourth need not stay outside it."],
+)
+
+
+@exercise(
+    cases=[
+        ([("A", "B"), ("C", "D")], {"A": (0, 0), "B": (4, 2), "C": (1, 3), "D": (3, 0)}),
+        ([("A", "B"), ("C", "D")], {"A": (0, 0), "B": (4, 2), "C": (6, 5), "D": (8, 1)}),
+        (list(crossings.PUZZLES["first"].edges), crossings.RING),
+        (list(crossings.PUZZLES["second"].edges), crossings.RING),
+    ],
+    hints=[
+        "`for (u, v), (w, x) in combinations(edges, 2):` visits each pair of edges once.",
+        "An edge holds the names of its ends. `cross` wants their places: `positions[u]`.",
+    ],
+)
+def count_crossings(edges: Edges, positions: Places) -> int:
+    segments = [(positions[u], positions[v]) for u, v in edges]
+    return sum(cross(a, b, c, d) for (a, b), (c, d) in combinations(segments, 2))
+
+
+def _count_with(test: Callable[..., bool], pairs: Callable[..., Any]) -> Callable[..., int]:
+    return lambda edges, at: sum(test(*(at[v] for v in (*e, *f))) for e, f in pairs(edges))
+
+
+def _each_pair(edges: Edges) -> Any:
+    return combinations(edges, 2)
+
+
+count_crossings.mistake(
+    "You count each crossing twice, once for each of its edges. Visit each pair only once.",
+    _count_with(cross, lambda edges: permutations(edges, 2)),
+)
+count_crossings.mistake(
+    "You test each edge only against the next in the list. Any two edges may cross.",
+    _count_with(cross, pairwise),
+)
+count_crossings.mistake(
+    "You stop at the first crossing, or say only whether there is one. Is `return` in the loop?",
+    lambda edges, at: min(1, count_crossings(edges, at)),
+)
+count_crossings.mistake(
+    "The ends are mixed up. `cross` takes both ends of one edge, and then both ends of the other.",
+    _count_with(lambda a, b, c, d: cross(a, c, b, d), _each_pair),
+)
+count_crossings.mistake(
+    "You make only half of the test. Each segment must straddle the other's line.",
+    _count_with(lambda a, b, c, d: side(a, b, c) * side(a, b, d) < 0, _each_pair),
+)
+
+
+@exercise(
+    cases=[
+        ((0, 0), (4, 2), (2, 1)),
+        ((0, 0), (4, 2), (2, 2)),
+        ((0, 0), (4, 2), (6, 3)),
+        ((0, 0), (4, 2), (-2, -1)),
+        ((0, 0), (4, 2), (4, 2)),
+        ((4, 2), (0, 0), (2, 1)),
+        ((0, 4), (4, 0), (1, 3)),
+        ((1, 0), (1, 4), (1, 3)),
+        ((1, 0), (1, 4), (1, 6)),
+        ((0, 1), (4, 1), (6, 1)),
+    ],
+    hints=[
+        "`side` is zero all along the line through a and b, even far beyond the segment.",
+        "Also ask that p's x lies between the ends' x, and likewise its y. Either end may be less.",
+    ],
+)
+def touches(a: Point, b: Point, p: Point) -> bool:
+    between = all(min(a[i], b[i]) <= p[i] <= max(a[i], b[i]) for i in (0, 1))
+    return side(a, b, p) == 0 and between
+
+
+touches.mistake(
+    "That accepts the whole line through the two ends. The point must also lie between them.",
+    lambda a, b, p: side(a, b, p) == 0,
+)
+touches.mistake(
+    "That accepts the whole rectangle around the segment. The point must be on its line too.",
+    lambda a, b, p: all(min(a[i], b[i]) <= p[i] <= max(a[i], b[i]) for i in (0, 1)),
+)
+touches.mistake(
+    "You compare only x, which says nothing along an upright segment. Compare y as well.",
+    lambda a, b, p: side(a, b, p) == 0 and min(a[0], b[0]) <= p[0] <= max(a[0], b[0]),
+)
+touches.mistake(
+    "You assume that the first end has the smaller coordinates. Use `min` and `max`.",
+    lambda a, b, p: side(a, b, p) == 0 and all(a[i] <= p[i] <= b[i] for i in (0, 1)),
+)
+touches.mistake(
+    "The two ends belong to the segment. Use `<=` rather than `<`.",
+    lambda a, b, p: touches(a, b, p) and p not in (a, b),
+)
+touches.mistake(
+    "`<` shuts out the ends, and all of an upright or level segment. Use `<=`.",
+    lambda a, b, p: touches(a, b, p) and all(p[i] not in (a[i], b[i]) for i in (0, 1)),
+)
+
+
+rescue = question(
+    "d",
+    why="A step is the learning rate times the gradient. Any multiple of zero is zero, so is any "
+    "number of such steps, and nearly every other start lies on a plateau too.",
+    hints=["Write down one step, x − α·gradient, with the gradient that the lesson printed."],
+)
+rescue.mistake("The learning rate multiplies the gradient. What is a million times zero?", "a")
+rescue.mistake("The second step starts where the first did, so it has the same gradient.", "b")
+rescue.mistake("That makes the jumps taller. Does it tilt the flat ground between them?", "c")
+
+
+def _moved(graph: nx.Graph, positions: Places, vertex: Hashable, place: Point) -> int:
+    return drawing.crossings(graph, positions | {vertex: place})
+
+
+def _judge_place(
+    value: Any, graph: nx.Graph, positions: Places, vertex: Hashable, places: Sequence[Point]
+) -> str | None:
+    chosen = [place for place in places if agree(value, place, 1e-9, 1e-9)]
+    if not chosen:
+        return "Return one of the `places`, rather than its count or the whole drawing."
+    fewest = min(_moved(graph, positions, vertex, place) for place in places)
+    if _moved(graph, positions, vertex, chosen[0]) > fewest:
+        return "Another of the places gives fewer crossings."
+    return None
+
+
+_SQUARE = {"A": (0, 0), "B": (4, 0), "C": (4, 4), "D": (0, 4)}
+
+
+@exercise(
+    cases=[
+        (K4, _SQUARE, "D", [(0, 3), (3, 1), (1, 4)]),
+        (K4, _SQUARE, "A", [(3, 3), (1, 0)]),
+        (crossings.PUZZLES["first"], crossings.RING, "F", [(1, 4), (10, 3), (5, 5), (0, 9)]),
+        (crossings.PUZZLES["second"], crossings.RING, "B", [(7, 9), (5, 4), (5, 0)]),
+    ],
+    judge=_judge_place,
+    keeps_inputs=True,
+    hints=[
+        "`positions | {vertex: place}` is a new drawing with that one vertex moved.",
+        "Score each such drawing with `drawing.crossings`. `min(places, key=...)` can choose.",
+    ],
+    draw=lambda answer: crossings.sweep(nx.florentine_families_graph(), answer, rounds=4, seed=0),
+)
+def best_place(
+    graph: nx.Graph, positions: Places, vertex: Hashable, places: Sequence[Point]
+) -> Point:
+    return min(places, key=lambda place: drawing.crossings(graph, positions | {vertex: place}))
+
+
+best_place.mistake(
+    "You choose the place with the most crossings. Lower is better.",
+    lambda graph, at, v, places: max(places, key=lambda place: _moved(graph, at, v, place)),
+)
+best_place.mistake(
+    "You always return the first place. Do you move the vertex before you count?",
+    lambda graph, at, v, places: places[0],
+)
+best_place.mistake(
+    "You always return the last place. Do you update the lowest count along with the place?",
+    lambda graph, at, v, places: places[-1],
+)
+
+
+@exercise(
+    cases=[(5, 10, 3), (6, 9, 4), (6, 15, 3), (10, 15, 5), (15, 20, 3), (14, 21, 6)],
+    hints=[
+        "Find the most edges that fit without a crossing. Each one beyond them adds a crossing.",
+        "`//` divides and rounds down, and `max(0, ...)` stops a count from being negative.",
+    ],
+)
+def lower_bound(n: int, e: int, g: int) -> int:
+    return max(0, e - g * (n - 2) // (g - 2))
+
+
+lower_bound.mistake(
+    "A graph with room to spare needs no crossings, rather than a negative number of them.",
+    lambda n, e, g: e - g * (n - 2) // (g - 2),
+)
+lower_bound.mistake(
+    "Edges come in whole numbers: round the most that fit down.",
+    lambda n, e, g: max(0, e - g * (n - 2) / (g - 2)),
+)
+lower_bound.mistake(
+    "That is the most edges that fit. Return how many the graph has beyond them.",
+    lambda n, e, g: g * (n - 2) // (g - 2),
+)
+lower_bound.mistake(
+    "You treat every graph as if it had triangles. Use the length of the shortest loop.",
+    lambda n, e, g: max(0, e - 3 * (n - 2)),
+)

@@ -1,0 +1,220 @@
+"""Exercises on the energy of a drawing and its forces."""
+
+from collections.abc import Callable, Hashable, Iterable
+from itertools import combinations
+
+import networkx as nx
+import numpy as np
+
+from coursekit.arrays import FloatArray
+from coursekit.drawing import Positions
+from coursekit.exercises.checker import exercise, question
+from coursekit.figures import forces
+
+
+def _drawn(**places: tuple[float, float]) -> Positions:
+    return {vertex: np.array(place, dtype=float) for vertex, place in places.items()}
+
+
+PAIR = (nx.path_graph("AB"), _drawn(A=(0, 0), B=(2, 0)))
+CORNER = (nx.path_graph("ABC"), _drawn(A=(0, 0), B=(3, 0), C=(3, 4)))
+KITE = (
+    nx.Graph([("A", "B"), ("B", "C"), ("C", "A"), ("C", "D")]),
+    _drawn(A=(-1, 0.5), B=(0, 2), C=(0.5, 0), D=(1, -0.5)),
+)
+WEIGHTED = [(*PAIR, 1.0, 1.0), (*CORNER, 1.0, 1.0), (*CORNER, 0.5, 6.0), (*KITE, 3.0, 2.0)]
+UNWEIGHTED = "The weights are left out. Multiply attraction by `a` and repulsion by `r`."
+SWAPPED = "The weights are swapped: `a` belongs to attraction and `r` to repulsion."
+
+
+@exercise(
+    cases=[(1.0, 16.0), (1.0, 1.0), (4.0, 1.0), (0.5, 27.0)],
+    hints=[
+        "The derivative of a·d² + r/d is 2a·d − r/d². Set it to zero.",
+        "Multiply through by d² to get d³ alone. A cube root is `** (1 / 3)`.",
+    ],
+)
+def rest_length(a: float, r: float) -> float:
+    return (r / (2 * a)) ** (1 / 3)
+
+
+rest_length.mistake(
+    "That is where the two terms are equal. It is their slopes that must cancel: d² gives 2d.",
+    lambda a, r: (r / a) ** (1 / 3),
+)
+rest_length.mistake(
+    "The equation has d³ in it, so take a cube root rather than a square root.",
+    lambda a, r: (r / (2 * a)) ** 0.5,
+)
+rest_length.mistake(
+    "`** 1 / 3` raises to the power 1 and then divides. Write `** (1 / 3)`.",
+    lambda a, r: r / (2 * a) / 3,
+)
+rest_length.mistake(
+    "`r / 2 * a` multiplies by a. Write `r / (2 * a)`.", lambda a, r: (r / 2 * a) ** (1 / 3)
+)
+rest_length.mistake(
+    "The fraction is upside down: more repulsion must make the edge longer.",
+    lambda a, r: 1 / rest_length(a, r),
+)
+
+
+@exercise(
+    cases=WEIGHTED,
+    hints=[
+        "Make two sums: one over `graph.edges`, and one over `combinations(graph, 2)`.",
+        "The distance between u and v is `np.linalg.norm(positions[u] - positions[v])`.",
+    ],
+)
+def energy(graph: nx.Graph, positions: Positions, a: float, r: float) -> float:
+    pull = sum(np.sum((positions[u] - positions[v]) ** 2) for u, v in graph.edges)
+    push = sum(1 / np.linalg.norm(positions[u] - positions[v]) for u, v in combinations(graph, 2))
+    return a * pull + r * push
+
+
+def _total(at: Positions, pairs: Iterable[tuple[Hashable, Hashable]], power: int) -> float:
+    return sum(float(np.linalg.norm(at[u] - at[v])) ** power for u, v in pairs)
+
+
+def _energy_with(
+    repelled: Callable[[nx.Graph], Iterable[tuple[Hashable, Hashable]]], pull: int, push: int
+) -> Callable[..., float]:
+    return lambda g, at, a, r: a * _total(at, g.edges, pull) + r * _total(at, repelled(g), push)
+
+
+energy.mistake(
+    "Each pair repels twice, once in each order. Visit each pair once.",
+    lambda graph, at, a, r: energy(graph, at, a, 2 * r),
+)
+energy.mistake(
+    "Only joined vertices repel in yours. Every pair repels, joined or not.",
+    _energy_with(lambda graph: graph.edges, 2, -1),
+)
+energy.mistake(
+    "Joined vertices do not repel in yours. Every pair repels, joined or not.",
+    _energy_with(nx.non_edges, 2, -1),
+)
+energy.mistake(
+    "The lengths of the edges are not squared.",
+    _energy_with(lambda graph: combinations(graph, 2), 1, -1),
+)
+energy.mistake(
+    "Your repulsion is 1/d². Take the square root to get the distance.",
+    _energy_with(lambda graph: combinations(graph, 2), 2, -2),
+)
+energy.mistake(
+    "You subtract the repulsion. Both terms are charges, so add them.",
+    lambda graph, at, a, r: energy(graph, at, a, -r),
+)
+energy.mistake(UNWEIGHTED, lambda graph, at, a, r: energy(graph, at, 1, 1))
+energy.mistake(SWAPPED, lambda graph, at, a, r: energy(graph, at, r, a))
+
+
+@exercise(
+    cases=[
+        (*PAIR, "A", 1.0, 1.0),
+        (*CORNER, "B", 1.0, 1.0),
+        (*CORNER, "A", 0.5, 6.0),
+        (*KITE, "D", 3.0, 2.0),
+    ],
+    keeps_inputs=True,
+    hints=[
+        "Loop over the other vertices w. `positions[w] - positions[vertex]` points towards w.",
+        "Every w pushes against that arrow. Where `graph.has_edge(vertex, w)`, it also pulls.",
+    ],
+    draw=forces.follow,
+)
+def force(
+    graph: nx.Graph, positions: Positions, vertex: Hashable, a: float, r: float
+) -> FloatArray:
+    total = np.zeros(2)
+    for other in graph:
+        if other != vertex:
+            towards = positions[other] - positions[vertex]
+            total -= r * towards / np.linalg.norm(towards) ** 3
+            if graph.has_edge(vertex, other):
+                total += 2 * a * towards
+    return total
+
+
+def _push_over_square(g: nx.Graph, at: Positions, v: Hashable, a: float, r: float) -> FloatArray:
+    away = [at[v] - at[w] for w in g if w != v]
+    return force(g, at, v, a, 0) + r * sum(arrow / (arrow @ arrow) for arrow in away)
+
+
+force.mistake(
+    "The sign is flipped: that is the gradient, which points uphill. The force is minus it.",
+    lambda graph, at, v, a, r: -force(graph, at, v, a, r),
+)
+force.mistake(
+    "The sign of the repulsion is flipped, so it pulls. It must point away from the other vertex.",
+    lambda graph, at, v, a, r: force(graph, at, v, a, -r),
+)
+force.mistake(
+    "The sign of the attraction is flipped, so edges push. They must pull towards the other end.",
+    lambda graph, at, v, a, r: force(graph, at, v, -a, r),
+)
+force.mistake(
+    "The pull is half what it should be. Differentiating d² brings down a 2.",
+    lambda graph, at, v, a, r: force(graph, at, v, a / 2, r),
+)
+force.mistake(
+    "Divide the push by d³: d² for its strength, and one more d because the arrow is d long.",
+    _push_over_square,
+)
+force.mistake(
+    "Only joined vertices push in yours. Every other vertex pushes.",
+    lambda graph, at, v, a, r: force(graph.subgraph([v, *graph[v]]), at, v, a, r),
+)
+force.mistake(
+    "Every vertex pulls in yours. Only those joined by an edge do.",
+    lambda graph, at, v, a, r: force(nx.complete_graph(graph), at, v, a, r),
+)
+force.mistake(
+    "The vertex pushes itself, from a distance of zero. Skip it in the loop.",
+    lambda graph, at, v, a, r: np.full(2, np.nan),
+)
+force.mistake(UNWEIGHTED, lambda graph, at, v, a, r: force(graph, at, v, 1, 1))
+force.mistake(SWAPPED, lambda graph, at, v, a, r: force(graph, at, v, r, a))
+
+
+eightfold = question(
+    "b",
+    why="Doubling a drawing multiplies its attraction by 4 and halves its repulsion, which shifts "
+    "their balance by 8. So every drawing, doubled, ranks under the new weights as it did before.",
+    hints=[
+        "Put r = 8 into your `rest_length`. Would any edge be treated differently from another?"
+    ],
+)
+eightfold.mistake("The size does not keep pace with r. Try it on a single edge.", "a")
+eightfold.mistake("It is tempting. But stronger repulsion acts on every pair alike.", "c")
+eightfold.mistake("Scaling the whole cost would change nothing, but this scales one term.", "d")
+
+
+@exercise(
+    cases=WEIGHTED,
+    hints=[
+        "Call the attraction term A and the repulsion term R. After a zoom by s, J = A·s² + R/s.",
+        "That is the energy of one edge again, with A for a, R for r, and s for d.",
+    ],
+)
+def best_zoom(graph: nx.Graph, positions: Positions, a: float, r: float) -> float:
+    pull = sum(np.sum((positions[u] - positions[v]) ** 2) for u, v in graph.edges)
+    push = sum(1 / np.linalg.norm(positions[u] - positions[v]) for u, v in combinations(graph, 2))
+    # Zooming by s gives J = a * pull * s**2 + r * push / s: one edge, with new weights.
+    return (r * push / (2 * a * pull)) ** (1 / 3)
+
+
+best_zoom.mistake(
+    "That makes the two terms equal. It is their slopes that must cancel: s² gives 2s.",
+    lambda graph, at, a, r: best_zoom(graph, at, a, 2 * r),
+)
+best_zoom.mistake(
+    "The fraction is upside down: more repulsion must enlarge the drawing.",
+    lambda graph, at, a, r: 1 / best_zoom(graph, at, a, r),
+)
+best_zoom.mistake(
+    "That is the length of a lone edge. The zoom depends on this drawing's two sums as well.",
+    lambda graph, at, a, r: rest_length(a, r),
+)
+best_zoom.mistake(UNWEIGHTED, lambda graph, at, a, r: best_zoom(graph, at, 1, 1))

@@ -1,0 +1,215 @@
+"""The count of crossings as a cost: puzzles, the segment test, and a map of plateaus."""
+
+from collections.abc import Callable, Hashable, Mapping, Sequence
+
+import ipywidgets as widgets
+import networkx as nx
+import numpy as np
+from matplotlib.colors import ListedColormap
+from matplotlib.ticker import MaxNLocator
+
+from coursekit.arrays import FloatArray
+from coursekit.drawing.graphs import NumberedGraph, PositionsLike
+from coursekit.figures import style
+from coursekit.figures.controls import Choice, Control, Slider, spaced
+from coursekit.figures.drawings import GraphPanel, counted, meetings, still
+from coursekit.figures.explorer import Explorer
+from coursekit.figures.picture import Picture, picture
+
+Point = tuple[float, float]
+
+PAGE = (0.0, 10.0)
+RING = {"A": (2, 8), "B": (7, 9), "C": (9, 6), "D": (8, 1), "E": (4, 1), "F": (1, 4)}
+
+
+def _lettered(edges: str) -> nx.Graph:
+    graph = nx.empty_graph(RING)
+    graph.add_edges_from(map(tuple, edges.split()))
+    return graph
+
+
+PUZZLES = {
+    "first": _lettered("AC CE EA BD DF FB AD BE CF"),
+    "second": _lettered("AD AE AF BD BE BF CD CE CF"),
+}
+
+
+def _nested(*inner: Point) -> list[Point]:
+    return [(0, 0), (12, 0), (6, 12), *inner]
+
+
+# Graphs whose fewest crossings are known, each with a drawing that has no more.
+CLASSICS: dict[str, tuple[nx.Graph, list[Point]]] = {
+    "K₄": (nx.complete_graph(4), _nested((6, 4))),
+    "K₅": (nx.complete_graph(5), _nested((4.3, 4.5), (7.7, 4.5))),
+    "K₃,₃": (
+        nx.complete_bipartite_graph(3, 3),
+        [(2, 12), (8, 5), (9, 0), (0, 2), (12, 9), (3, 6)],
+    ),
+    "K₆": (nx.complete_graph(6), _nested((4, 2.8), (8, 2.8), (6, 6.6))),
+    "Petersen": (
+        nx.petersen_graph(),
+        [(7, 6), (12, 7), (11, 1), (3, 0), (3, 6), (5, 3), (6, 12), (10, 4), (0, 5), (7, 9)],
+    ),
+}
+
+
+class _HalfSlider(Slider):
+    """A slider narrow enough for two to share a row."""
+
+    def build(self) -> tuple[widgets.Widget, widgets.Widget]:
+        slider, _ = super().build()
+        slider.layout.width, slider.style.description_width = "300px", "70px"
+        return slider, slider
+
+
+def puzzle_explorer() -> Explorer:
+    """Two graphs to untangle by hand, with two sliders for each vertex."""
+    figure, axes = style.panels(width=4.6, height=4)
+    panel = GraphPanel(axes, PUZZLES["first"], lettered=True)
+    axes.set(xlim=(-0.5, 10.5), ylim=(-0.5, 10.5), xticks=range(11), yticks=range(11))
+    axes.set(xlabel="x", ylabel="y")
+    axes.grid(color=style.FAINT, lw=0.6)
+
+    def update(puzzle: str, **at: int) -> str:
+        panel.use(PUZZLES[puzzle])
+        positions = {vertex: (at[f"{vertex}x"], at[f"{vertex}y"]) for vertex in RING}
+        count = panel.show(positions)
+        seen = np.isfinite(panel.marks.get_xdata()).sum()
+        stacked = seen != count or any(
+            np.isclose(panel.marks.get_xydata(), place).all(axis=1).any()
+            for place in positions.values()
+        )
+        return f"{counted(count)}." + " A vertex lies on an edge, and touching counts." * stacked
+
+    controls: dict[str, Control] = {"puzzle": Choice("puzzle", list(PUZZLES))}
+    for vertex, place in RING.items():
+        for axis, start in zip("xy", place, strict=True):
+            controls[vertex + axis] = _HalfSlider(f"{axis} of {vertex}", range(11), start=start)
+    alt = "Six vertices, A to F, on squared paper, joined by nine edges. Crossings are marked."
+    explorer = Explorer(figure, update, controls=controls, moving=panel.moving, alt=alt)
+    menu, *sliders, view = explorer.widget.children
+    menu.layout.width, menu.style.description_width = "300px", "70px"
+    rows = [widgets.HBox(sliders[first : first + 2]) for first in range(0, len(sliders), 2)]
+    explorer.widget.children = [menu, *rows, view]
+    return explorer
+
+
+def segment_pairs(cases: Mapping[str, Sequence[Point]]) -> Picture:
+    """Pairs of segments ab and cd, with the line through a and b and the side of it that is +."""
+    figure, row = style.panels(len(cases), height=2.9, sharey=True)
+    across = np.array([-1.0, 9.0])
+    for axes, (title, points) in zip(row, cases.items(), strict=True):
+        a, b, c, d = np.array(points, dtype=float)
+        line = a[1] + (across - a[0]) * (b[1] - a[1]) / (b[0] - a[0])
+        axes.fill_between(across, line, 7, color=style.FAINT, alpha=0.5, lw=0)
+        axes.plot(across, line, ":", color=style.GREY, lw=1.2)
+        axes.plot(*np.transpose([a, b]), color=style.CANDIDATE)
+        axes.plot(*np.transpose([c, d]), "--", color=style.RIVAL)
+        axes.plot(*np.transpose(points), **style.DATA_MARK)
+        for name, point in zip("abcd", points, strict=True):
+            axes.annotate(
+                name,
+                point,
+                xytext=(6, -11) if name == "d" else (-11, 4),
+                textcoords="offset points",
+            )
+        axes.text(-0.7, 5.3, "left (+)")
+        axes.text(8.8, -0.7, "right (−)", ha="right")
+        axes.set(title=title, xlim=across, ylim=(-1, 6), aspect="equal", xlabel="x")
+    row[0].set(ylabel="y")
+    alt = "The line through a and b divides the page into a left and a right side."
+    return picture(figure, f"{alt} Segment cd is shown in these cases: {'; '.join(cases)}.")
+
+
+def count_at(
+    graph: nx.Graph, positions: PositionsLike, vertex: Hashable, places: FloatArray
+) -> FloatArray:
+    """The number of crossings with `vertex` at each of `places`, an array of shape (k, 2)."""
+    numbered = NumberedGraph.of(graph)
+    stack = np.repeat(numbered.points(positions)[None], len(places), axis=0)
+    stack[:, numbered.labels.index(vertex)] = places
+    return np.isfinite(meetings(stack, numbered.edges)).sum(axis=1)
+
+
+def plateau_explorer(graph: nx.Graph, positions: PositionsLike, vertex: Hashable) -> Explorer:
+    """One vertex on two sliders, over a map of what each of its places costs."""
+    figure, (left, right) = style.panels(2, height=3.9, width_ratios=[1.15, 1])
+    graph, places = graph.copy(), {v: tuple(np.asarray(p).tolist()) for v, p in positions.items()}
+    ticks = np.linspace(*PAGE, 240)
+    rows = (np.column_stack([ticks, np.full_like(ticks, y)]) for y in ticks)
+    counts = np.array([count_at(graph, places, vertex, row) for row in rows])
+    most = int(counts.max())
+    shades = ListedColormap(style.LANDSCAPE(np.linspace(0, 1, most + 1)))
+    image = left.imshow(
+        counts, shades, origin="lower", extent=PAGE + PAGE, vmin=-0.5, vmax=most + 0.5
+    )
+    figure.colorbar(image, ticks=range(most + 1))
+    (cut,) = left.plot([], [], ":", color=style.INK, lw=1)
+    panel = GraphPanel(left, graph, lettered=True)
+    left.set(title=f"The cost of each place for {vertex}", xlabel="x", ylabel="y")
+    left.set(xlim=PAGE, ylim=PAGE)
+    (profile,) = right.plot([], [], color=style.COST, drawstyle="steps-mid")
+    (point,) = right.plot([], [], **style.CANDIDATE_MARK, clip_on=False)
+    right.set(title="Along the dotted line", xlabel=f"x of {vertex}", ylabel="crossings")
+    right.set(xlim=PAGE, ylim=(-0.3, most + 0.3), yticks=range(most + 1))
+
+    def update(x: float, y: float) -> str:
+        count = panel.show(places | {vertex: (x, y)})
+        cut.set_data(PAGE, [y, y])
+        along = np.column_stack([ticks, np.full_like(ticks, y)])
+        profile.set_data(ticks, count_at(graph, places, vertex, along))
+        point.set_data([x], [count])
+        return f"With {vertex} at ({x:g}, {y:g}): {counted(count)}."
+
+    controls = {
+        axis: Slider(f"{axis} of {vertex}", spaced(*PAGE, 0.1), start=start)
+        for axis, start in zip("xy", places[vertex], strict=True)
+    }
+    alt = "The page is cut into flat patches, each with one number of crossings."
+    alt += " A slice across them is a staircase, with no slope anywhere."
+    moving = [cut, *panel.moving, profile, point]
+    return Explorer(figure, update, controls=controls, moving=moving, alt=alt)
+
+
+def random_search(graph: nx.Graph, best: PositionsLike, counts: Sequence[int]) -> Picture:
+    """The count of every random drawing, the record as it falls, and the drawing that holds it."""
+    figure, (left, right) = style.panels(2, width_ratios=[1.4, 1])
+    tries = np.arange(1, len(counts) + 1)
+    left.plot(tries, counts, ".", color=style.GREY, ms=3, label="each drawing")
+    record = np.minimum.accumulate(counts)
+    left.step(tries, record, where="post", color=style.BEST, label="the best so far")
+    left.set(xscale="log", xlabel="drawings tried (log scale)", ylabel="crossings", ylim=(0, None))
+    left.xaxis.set_major_formatter("{x:,.0f}")
+    left.yaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
+    left.legend(loc="upper left")
+    right.set_title(f"The best: {counted(still(right, graph, best))}", loc="center")
+    alt = "The best count falls fast over the first few drawings and then ever more slowly."
+    return picture(figure, f"{alt} It stays above zero, and the best drawing is still a jumble.")
+
+
+def classics() -> Picture:
+    """Five small graphs, each drawn with as few crossings as it can have."""
+    figure, row = style.panels(len(CLASSICS), height=2.3)
+    told = []
+    for axes, (name, (graph, points)) in zip(row, CLASSICS.items(), strict=True):
+        count = counted(still(axes, graph, np.array(points)))
+        axes.set_title(f"{name}\n{count}", loc="center")
+        told.append(f"{name} with {count}")
+    return picture(figure, f"Drawings of {', '.join(told)}.")
+
+
+def sweep(graph: nx.Graph, choose: Callable[..., Point], *, rounds: int, seed: int) -> Picture:
+    """A ring of vertices, before and after `choose` has found each a better place, in turn."""
+    rng = np.random.default_rng(seed)
+    positions = nx.circular_layout(sorted(graph))
+    figure, (left, right) = style.panels(2, height=4)
+    before = still(left, graph, positions)
+    for vertex in list(graph) * rounds:
+        places = [tuple(positions[vertex]), *map(tuple, rng.uniform(-1, 1, (29, 2)))]
+        positions[vertex] = choose(graph, dict(positions), vertex, places)
+    after = still(right, graph, positions)
+    left.set_title(f"The start: {counted(before)}", loc="center")
+    tried = counted(30 * rounds * len(graph), "count")
+    right.set_title(f"After {tried}: {counted(after)}", loc="center")
+    return picture(figure, "Moving one vertex at a time to a better place removes most crossings.")

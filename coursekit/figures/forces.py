@@ -1,0 +1,222 @@
+"""A drawing as springs and charges: its energy, its forces, and how it settles."""
+
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from functools import cache
+from typing import Any
+
+import networkx as nx
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.ticker import MaxNLocator
+
+from coursekit import drawing
+from coursekit.arrays import FloatArray
+from coursekit.drawing.graphs import PositionsLike
+from coursekit.figures import style
+from coursekit.figures.controls import Player, Slider
+from coursekit.figures.drawings import GraphPanel, counted, keyed, still
+from coursekit.figures.explorer import Explorer
+from coursekit.figures.picture import Picture, picture
+from coursekit.result import Result
+
+
+def one_edge() -> Picture:
+    """The two terms of a lone edge's energy, and their sum, with a = r = 1."""
+    figure, axes = style.panels()
+    d, rest = np.linspace(0.15, 2.2, 300), 0.5 ** (1 / 3)
+    axes.plot(d, d**2, "--", color=style.CANDIDATE, label="attraction, d²")
+    axes.plot(d, 1 / d, ":", color=style.ERROR, label="repulsion, 1/d")
+    axes.plot(d, d**2 + 1 / d, color=style.COST, label="their sum, J")
+    axes.plot(rest, rest**2 + 1 / rest, **style.BEST_MARK)
+    axes.set(xlim=(0, 2.2), ylim=(0, 6), xlabel="distance d", ylabel="energy")
+    axes.legend(loc="upper center")
+    alt = "Attraction rises with distance and repulsion falls."
+    return picture(figure, f"{alt} Their sum is a smooth valley, lowest at a distance of 0.79.")
+
+
+def pulls_and_pushes(graph: nx.Graph, positions: PositionsLike, vertex: Hashable) -> Picture:
+    """A small drawing on squared paper, with each edge's length and the force on one vertex."""
+    figure, axes = style.panels(width=5)
+    panel = GraphPanel(axes, graph, lettered=True)
+    panel.show(positions)
+    for u, v in nx.complete_graph(graph).edges:
+        ends = np.array([positions[u], positions[v]])
+        if not graph.has_edge(u, v):
+            axes.plot(*ends.T, ":", color=style.GREY, lw=1.2, zorder=1)
+        length = f"{np.linalg.norm(ends[0] - ends[1]):g}"
+        axes.annotate(length, ends.mean(axis=0), xytext=(-12, 5), textcoords="offset points")
+    here = np.asarray(positions[vertex])
+    tip = here - 0.2 * drawing.energy_gradient(graph, positions)[vertex]
+    arrow = {"arrowstyle": "-|>", "color": style.PATH, "lw": 2, "shrinkA": 9}
+    axes.annotate("", tip, here, arrowprops=arrow)
+    axes.text(tip[0], tip[1] + 0.05, "force", ha="center")
+    axes.margins(0.15)
+    axes.grid(color=style.FAINT, lw=0.6)
+    axes.set(xlabel="x", ylabel="y")
+    axes.locator_params(integer=True)
+    alt = "Three vertices make a right-angled triangle with sides 3, 4 and 5. The two short sides"
+    return picture(figure, f"{alt} are edges, and the force on {vertex} points between them.")
+
+
+def unfolding_explorer(graph: nx.Graph, run: Result[FloatArray]) -> Explorer:
+    """A run of descent replayed, beside its energy and its crossings at each step."""
+    rows = np.unique(np.geomspace(1, len(run.history["step"]), 70).round().astype(int)) - 1
+    steps, frames = run.history["step"][rows].tolist(), run.history["x"][rows]
+    graph = graph.copy()
+    layouts = [keyed(graph, frame) for frame in frames]
+    energies = np.array([drawing.energy(graph, layout) for layout in layouts])
+    counts = np.array([drawing.crossings(graph, layout) for layout in layouts])
+
+    figure, spare = style.panels(width=9, height=4)
+    spare.remove()
+    axes = figure.subplot_mosaic([["drawing", "energy"], ["drawing", "crossings"]])
+    (trails,) = axes["drawing"].plot([], [], color=style.PATH, lw=1)
+    panel = GraphPanel(axes["drawing"], graph)
+    panel.frame(frames, margin=0.03)
+    points = []
+    for name, values in {"energy": energies, "crossings": counts}.items():
+        shape = "default" if name == "energy" else "steps-post"
+        axes[name].plot(steps, values, color=style.COST, drawstyle=shape)
+        axes[name].set_xscale("symlog", linthresh=1, linscale=0.3)
+        axes[name].set(xlim=(0, steps[-1]), ylabel=name)
+        axes[name].xaxis.set_major_formatter("{x:,.0f}")
+        points += axes[name].plot([], [], **style.CANDIDATE_MARK, clip_on=False)
+    axes["crossings"].set(xlabel="step (log scale)")
+
+    def update(step: int) -> str:
+        now = steps.index(step)
+        panel.show(layouts[now])
+        so_far = np.vstack([frames[: now + 1], np.full_like(frames[:1], np.nan)])
+        trails.set_data(*so_far.swapaxes(0, 1).reshape(-1, 2).T)
+        for point, values in zip(points, (energies, counts), strict=True):
+            point.set_data([step], [values[now]])
+        return f"Step {step}: energy {energies[now]:.1f}, {counted(counts[now])}."
+
+    alt = "A tangled drawing draws together and unfolds. Its energy falls smoothly,"
+    alt += " and its number of crossings falls in jumps."
+    moving = [trails, *panel.moving, *points]
+    return Explorer(
+        figure, update, controls={"step": Player("step", steps)}, moving=moving, alt=alt
+    )
+
+
+def same_scale(graph: nx.Graph, drawings: Mapping[str, FloatArray], *, alt: str) -> Picture:
+    """Named drawings of one graph, all at one scale."""
+    figure, row = style.panels(len(drawings), height=3.3)
+    for axes, (title, points) in zip(row, drawings.items(), strict=True):
+        panel = GraphPanel(axes, graph)
+        panel.show(keyed(graph, points))
+        panel.frame(list(drawings.values()), margin=0.03)
+        panel.marks.set_visible(False)
+        panel.dots.set_markersize(4)
+        axes.set_title(title, loc="center")
+    return picture(figure, alt)
+
+
+def weighted_energy(
+    flat: FloatArray, springs: FloatArray, repulsion: float, power: float
+) -> tuple[float, FloatArray]:
+    """Σ springs·d² + repulsion·Σ 1/dᵖ over the pairs, and its gradient, for flattened points.
+
+    Unlike `drawing.energy`, each pair has its own spring and the power p is free.
+    """
+    arrows = flat.reshape(-1, 1, 2) - flat.reshape(-1, 2)
+    squares = np.sum(arrows**2, axis=2)
+    pull = np.sum(springs * squares)
+    np.fill_diagonal(squares, np.inf)
+    push = repulsion * squares ** (-power / 2)
+    gradient = np.sum((2 * springs - power * push / squares)[..., None] * arrows, axis=1)
+    return (pull + push.sum()) / 2, gradient.ravel()
+
+
+def weights_explorer(
+    graph: nx.Graph, points: FloatArray, edge: tuple[Hashable, Hashable]
+) -> Explorer:
+    """A settled drawing that settles again as its energy is changed, at true size and resized."""
+    from scipy.optimize import minimize
+
+    graph, first = graph.copy(), points - points.mean(axis=0)
+    ends = [list(graph).index(end) for end in edge]
+    joined = nx.to_numpy_array(graph, weight=None)
+
+    @cache
+    def settle(ratio: float, power: float, weight: float) -> FloatArray:
+        springs = joined.copy()
+        springs[ends, ends[::-1]] = weight
+        terms = (springs, ratio, power)
+        start = first.ravel() * ratio ** (1 / (2 + power))  # the zoom, to save steps
+        found = minimize(weighted_energy, start, terms, "L-BFGS-B", jac=True, tol=1e-12)
+        return found.x.reshape(-1, 2)
+
+    figure, row = style.panels(2, height=4.2)
+    heavy = [axes.plot([], [], color=style.PATH, lw=6)[0] for axes in row]
+    ghost = GraphPanel(row[1], graph)
+    ghost.show(keyed(graph, first))
+    ghost.lines.set(color=style.FAINT, lw=4)
+    ghost.dots.set(color=style.FAINT, ms=12)
+    true, resized = (GraphPanel(axes, graph) for axes in row)
+    true.frame(first * 3.2, margin=0.03)
+    true.dots.set_markersize(4)
+    resized.frame(first * 1.15)
+    row[0].set_axis_on()
+    row[0].set(title="At its true size", xlabel="x", ylabel="y")
+    row[1].set(title="Resized, over the original in grey")
+
+    def update(ratio: float, power: float, weight: float) -> str:
+        now = settle(ratio, power, weight)
+        zoom = np.linalg.norm(now) / np.linalg.norm(first)
+        for panel, line, shown in zip((true, resized), heavy, (now, now / zoom), strict=True):
+            panel.show(keyed(graph, shown))
+            line.set_data(*shown[ends].T)
+        same = np.abs(now / zoom - first).max() < 0.02
+        return f"{zoom:.2f} times the size, and {'the same' if same else 'a different'} shape."
+
+    controls = {
+        "ratio": Slider("r / a", [0.125, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0, 27.0], start=8.0),
+        "power": Slider("power p in 1/dᵖ", [1.0, 1.5, 2.0, 3.0, 4.0, 6.0]),
+        "weight": Slider("orange edge's weight", [0.1, 0.2, 0.5, 1.0, 2.0, 5.0, 20.0], start=1.0),
+    }
+    alt = "A settled drawing at its true size, and resized to lie over the original."
+    alt += " Changing the ratio of the weights changes the size and not the shape."
+    moving = [*heavy, *true.moving, *resized.moving]
+    return Explorer(figure, update, controls=controls, moving=moving, alt=alt)
+
+
+def energy_against_crossings(
+    graph: nx.Graph, starts: Sequence[PositionsLike], ends: Sequence[PositionsLike]
+) -> Picture:
+    """The two costs of many random starts, and of the local minima that they lead to."""
+    figure, (left, right) = style.panels(2)
+
+    def scatter(axes: Axes, layouts: Sequence[PositionsLike], **look: Any) -> None:
+        energies = [drawing.energy(graph, layout) for layout in layouts]
+        counts = [drawing.crossings(graph, layout) for layout in layouts]
+        axes.plot(energies, counts, ls="", **look)
+        axes.set(xlabel="energy", ylabel="crossings")
+        axes.yaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
+
+    scatter(left, starts, marker="x", ms=5, color=style.GREY, label="random starts")
+    scatter(left, ends, marker="o", ms=5, color=style.CANDIDATE, label="after descent")
+    scatter(right, ends, marker="o", ms=8, color=style.CANDIDATE, alpha=0.4)
+    left.set(title="Before and after", xlim=(0, None))
+    left.legend(loc="upper left", handletextpad=0)
+    right.set(title="After descent, close up")
+    alt = "Descent takes every start to a low energy and few crossings. Among the local minima,"
+    return picture(figure, f"{alt} lower energy goes with fewer crossings, but not always.")
+
+
+def follow(force: Callable[..., Any]) -> Picture:
+    """A scrambled grid, before and after its vertices have followed `force`."""
+    graph, rng = (
+        nx.convert_node_labels_to_integers(nx.grid_2d_graph(3, 3)),
+        np.random.default_rng(3),
+    )
+    positions = {vertex: rng.uniform(-2, 2, 2) for vertex in graph}
+    figure, (left, right) = style.panels(2)
+    left.set_title(f"A random start: {counted(still(left, graph, positions))}", loc="center")
+    for _ in range(120):
+        pushed = {v: np.asarray(force(graph, positions, v, 1.0, 1.0)) for v in graph}
+        positions = {v: positions[v] + 0.04 * pushed[v] for v in graph}
+    after = counted(still(right, graph, positions))
+    right.set_title(f"After 120 steps along your forces: {after}", loc="center")
+    return picture(figure, "A tangle of nine vertices follows the forces and opens into a grid.")

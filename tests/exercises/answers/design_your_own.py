@@ -1,0 +1,100 @@
+import math
+
+import numpy as np
+from scipy.optimize import minimize_scalar
+
+from coursekit import seating
+
+
+def gap_by_cases(p, a, b):
+    if (p - a) @ (b - a) < 0:
+        return math.dist(p, a)
+    if (p - b) @ (a - b) < 0:
+        return math.dist(p, b)
+    return gap_to_line(p, a, b)
+
+
+def gap_to_line(p, a, b):
+    return math.sqrt(minimize_scalar(lambda t: math.dist(p, a + t * (b - a)) ** 2).fun)
+
+
+def weighted(*weights):
+    reports = (seating.split_couples, seating.clashes, seating.lonely, seating.friendships)
+    return lambda plan, party: np.dot(weights, [len(report(plan, party)) for report in reports])
+
+
+def fair(plan, party):
+    """Forbids a broken rule outright, and values a guest's first friends most."""
+    if seating.split_couples(plan, party) or seating.clashes(plan, party):
+        return math.inf
+    seated = [guest for pair in seating.friendships(plan, party) for guest in pair]
+    return sum(1 / (1 + seated.count(guest)) for guest in party.guests)
+
+
+def plan(text):
+    return [tuple(table.split()) for table in text.split(",")]
+
+
+GOOD = (
+    "Pam Nia Kit Cai Ada Hal, Lea Max Yan Zoe Ida Wes, "
+    "Eva Dev Gus Fay Ben Jon, Raj Oli Sam Uma Val Tom"
+)
+
+
+def swapped(one, other):
+    return plan(GOOD.replace(one, "?").replace(other, one).replace("?", other))
+
+
+RIGHT = {
+    "stress": lambda d, hops: sum((x / h - 1) ** 2 for x, h in zip(d, hops, strict=True)) / len(d),
+    "gap": gap_by_cases,
+    "poster_weights": [0.08, 0.4],
+    "timetable": "(c)",
+    "seating_cost": fair,
+    "my_plan": np.array(plan(GOOD)),
+}
+
+WRONG = {
+    "stress": [
+        (lambda d, hops: np.square(d - hops).mean(), "plain squared error"),
+        (lambda d, hops: np.square(d / hops - 1).sum(), "Take the mean"),
+        (lambda d, hops: np.square(1 - hops / d).mean(), "drawn distance"),
+    ],
+    "gap": [
+        (gap_to_line, "endless line"),
+        (lambda p, a, b: min(math.dist(p, a), math.dist(p, b)), "nearer end"),
+        (lambda p, a, b: gap_by_cases(p, a, b) ** 2, "square"),
+    ],
+    "poster_weights": [
+        ((0, 0.3), "stress more weight"),
+        ((0.1, 0), "clearance more weight"),
+        ((3, 3), "too many crossings"),
+        ((-1, 1), "two numbers"),
+        (0.3, "two numbers"),
+    ],
+    "timetable": [("a", "flat"), ("b", "Count them"), ("d", "smooth bowl")],
+    "seating_cost": [
+        (weighted(0, 20, 3, -1), "split couple must cost more"),
+        (weighted(20, 0, 3, -1), "feud at a table"),
+        (weighted(20, 20, 0, -1), "lonely"),
+        (weighted(20, 20, 3, 1), "subtracted"),
+        (weighted(20, 1, 1, -1), "allows a feud"),
+        (weighted(1, 20, 1, -1), "splits a couple"),
+        (lambda p, party: weighted(20, 20, 3, -1)(p, party) + ("A" in p[1]), "another order"),
+        (seating.clashes, "one number"),
+    ],
+    "my_plan": [
+        (swapped("Jon", "Wes"), "Fay and Jon are a couple"),
+        (swapped("Ben", "Hal"), "Ada and Ben have a feud"),
+        (plan(GOOD.replace("Wes", "Ada")), "exactly one seat"),
+        (plan(GOOD.replace("Hal,", ", Hal")), "must seat"),
+        (-23, "list of tables"),
+        (
+            plan(
+                "Oli Jon Sam Uma Ada Fay, Gus Hal Dev Wes Lea Yan, "
+                "Tom Raj Nia Kit Pam Val, Cai Max Zoe Ida Eva Ben"
+            ),
+            "too few friends",
+        ),
+    ],
+}
