@@ -8,6 +8,7 @@ import io
 import re
 import warnings
 from collections.abc import Callable, Collection
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -23,6 +24,7 @@ from coursekit.data.delimited import SPACES, split_rows
 from coursekit.data.layout import Layout
 
 HEAD_ROWS = 200
+FEW = 10
 BLOCK = 1 << 17  # Bytes scanned at a time, so that the scratch arrays stay in the cache.
 LINE = re.compile(rb"[^\r\n]*(?:\r\n?|\n|$)")
 
@@ -51,6 +53,8 @@ def read_bulk(
     start = next(islice(LINE.finditer(content), layout.first_line - 1, None)).start()
     if content.count(b"\r", 0, start) != content.count(b"\r\n", 0, start):
         saved = None  # pandas miscounts the lines to skip when they end as on an old Mac.
+    # Skipping the spaces before a cell slows pandas by a third, and only a quoted cell needs it.
+    padded = f"{separator} ".encode() in content[:BLOCK] or (b'"' in content and b' "' in content)
 
     def parse(numbers: list[int], only: list[int] | None = None) -> dict[int, Column]:
         rest = io.BytesIO(content)
@@ -72,7 +76,7 @@ def read_bulk(
                 na_values={j: list(MISSING_NUMBER | missing) for j in numbers},
                 keep_default_na=False,
                 skip_blank_lines=False,
-                skipinitialspace=True,
+                skipinitialspace=padded,
                 encoding="utf-8",
             )
         return {j: Column(table[j].to_numpy()) if j in numbers else _words(table[j]) for j in table}
@@ -114,7 +118,7 @@ def _few_words(head: Column, verbatim: bool) -> bool:
     distinct = set(head.values)
     # pandas retypes categories that all look like numbers, and respells TRUE as True.
     words = {cell.lower() for cell in distinct if is_word(cell) and cell[0].isalpha()}
-    return bool(words - set(TRUTH) if verbatim else words) and 2 * len(distinct) < len(head.values)
+    return bool(words - set(TRUTH) if verbatim else words) and len(distinct) <= FEW
 
 
 def _words(series: pd.Series) -> Column:
@@ -135,8 +139,10 @@ def _doubtful(
 
     def leading_zeros(block: NDArray[np.uint8]) -> int:
         before, zero, after = block[:-2], block[1:-1], block[2:]
-        opens = (before <= ord('"')) | (before == ord(separator))  # Or a space or a line end.
-        return int(np.count_nonzero(opens & (zero == ord("0")) & (after - ord("0") < 10)))
+        found = before <= ord('"')  # A quote, a space or a line end
+        found |= before == ord(separator)
+        found &= zero == ord("0")
+        return int(np.count_nonzero(found & (after - ord("0") < 10))) if found.any() else 0
 
     def count(text: bytes | memoryview) -> int:
         return _scan(text, leading_zeros, overlap=2)
@@ -202,8 +208,11 @@ def _rows_if_regular(
                 kept[row] = False
                 separators -= line.count(separator.encode())
     surplus = separators - (len(columns) - 1) * int(np.count_nonzero(kept))
-    words = [column for column in columns if column.is_text]
-    return None if _left_over(surplus, words, lambda text: _occurrences(text, separator)) else kept
+    words = [column for column in columns if column.is_text and b'"' in content]
+    count = partial(_occurrences, character=separator)
+    if _is_empty(columns[-1])[kept].any():  # Short rows could cancel out quoted separators.
+        return None if surplus != sum(column.total(count) for column in words) else kept
+    return None if _left_over(surplus, words, count) else kept
 
 
 def _is_empty(column: Column) -> NDArray[np.bool_]:

@@ -98,10 +98,11 @@ class Reading:
 
     def text(self, missing: frozenset[str]) -> Any:
         """The column as text, with each accented letter in one piece, as keyboards type it."""
-        cells: list[Any] = [normalize("NFC", cell) for cell in self.column.values.tolist()]
-        if not missing.isdisjoint(cells):
-            cells = [np.nan if cell in missing else cell for cell in cells]
-        words = pd.Series(np.fromiter(cells, object, len(cells)), copy=False)
+        values, cells = self.column.values, self.column.values.tolist()
+        if not missing.isdisjoint(cells) or not all(map(str.isascii, cells)):
+            tidy = [np.nan if cell in missing else normalize("NFC", cell) for cell in cells]
+            values = np.fromiter(tidy, object, len(tidy))
+        words = pd.Series(values, copy=False)
         codes = self.column.codes
         return words if codes is None else pd.Series(words.array.take(codes), copy=False)
 

@@ -19,6 +19,7 @@ USUAL = [
     ["TRUE", "false"],
 ]
 SURPRISES = [
+    *[' "a,b"', " 7", " 07"],
     *["", " ", "NA", " NA ", "null", "007", '"08"', "0", "-4", "1.234", "1,234", "2.5", "2,5"],
     *[
         "1 234",
@@ -91,3 +92,9 @@ def test_one_late_leading_zero_keeps_the_ids_as_text(tmp_path):
     (tmp_path / "long.csv").write_bytes(b"zip,n\n" + b"90210,3\n" * 20_000 + b"02134,4\n")
     table = read_table(tmp_path / "long.csv")
     assert table.iloc[[0, -1]].to_numpy().tolist() == [["90210", 3], ["02134", 4]]
+
+
+def test_a_quoted_separator_does_not_hide_a_short_row(tmp_path):
+    (tmp_path / "long.csv").write_bytes(b'k,v\n"a,b",1\n' + b"c,2\n" * 20_000 + b"d\n")
+    with pytest.raises(ValueError, match="line 20003 has 1 cell"):
+        read_table(tmp_path / "long.csv")
