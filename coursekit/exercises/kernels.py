@@ -1,0 +1,210 @@
+"""Exercises on new features and the Gaussian kernel."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+from coursekit import losses, svm
+from coursekit.arrays import FloatArray, IntArray
+from coursekit.exercises import penguins
+from coursekit.exercises.checker import exercise, question
+from coursekit.figures import kernels
+from coursekit.figures.picture import Picture
+
+Examples = tuple[FloatArray, IntArray]
+
+THREE = np.array([[2.0, 3.0], [-1.0, 0.5], [0.0, -2.0]])
+
+
+def _features_at_work(answer: Callable[..., Any]) -> Picture:
+    X, y = penguins.standardised_bills()
+    model = svm.fit(answer(X.copy()), y, C=10)
+    return kernels.compare(
+        X, y, {"Your features": lambda points: model.scores(answer(points.copy()))}
+    )
+
+
+@exercise(
+    cases=[(THREE[:1],), (THREE,)],
+    hints=[
+        "`x1, x2 = X[:, 0], X[:, 1]` takes the two columns apart.",
+        "`np.column_stack([a, b, c])` puts columns side by side.",
+    ],
+    draw=_features_at_work,
+)
+def quadratic_features(X: FloatArray) -> FloatArray:
+    x1, x2 = X[:, 0], X[:, 1]
+    return np.column_stack([x1, x2, x1**2, x1 * x2, x2**2])
+
+
+quadratic_features.mistake(
+    "You have a row for each feature. Give a row for each example.",
+    lambda X: quadratic_features(X).T,
+)
+quadratic_features.mistake("The product x₁x₂ is missing.", lambda X: np.hstack([X, X**2]))
+quadratic_features.mistake("Keep x₁ and x₂ themselves too.", lambda X: quadratic_features(X)[:, 2:])
+quadratic_features.mistake(
+    "The columns are right and their order is not: the product goes between the squares.",
+    lambda X: quadratic_features(X)[:, [0, 1, 2, 4, 3]],
+)
+
+
+@exercise(
+    cases=[
+        (np.array([[0.0, 0.0]]), np.array([[1.0, 1.0]]), 0.25),
+        (THREE, np.array([[2.0, 2.0], [-1.0, -1.0]]), 0.1),
+        (np.array([[1.0, 0.0, 2.0]]), np.array([[0.0, 0.5, 1.0], [1.0, 0.0, 2.0]]), 2.0),
+    ],
+    hints=[
+        "For one landmark, `np.sum((X - landmark) ** 2, axis=1)` is every squared distance.",
+        "Make a column for each landmark, and join them with `np.column_stack`.",
+    ],
+)
+def similarities(X: FloatArray, landmarks: FloatArray, gamma: float) -> FloatArray:
+    squared = [np.sum((X - landmark) ** 2, axis=1) for landmark in landmarks]
+    return np.exp(-gamma * np.column_stack(squared))
+
+
+similarities.mistake(
+    "The sign is flipped, so far points count as similar. The exponent is −γ times the square.",
+    lambda X, L, gamma: similarities(X, L, -gamma),
+)
+similarities.mistake(
+    "You use the distance. The kernel uses its square.",
+    lambda X, L, gamma: np.exp(-gamma * np.linalg.norm(X[:, None] - L, axis=2)),
+)
+similarities.mistake(
+    "You have a row for each landmark. Give a row for each example.",
+    lambda X, L, gamma: similarities(L, X, gamma),
+)
+similarities.mistake(
+    "Multiply by γ; you divide.", lambda X, L, gamma: similarities(X, L, 1 / gamma)
+)
+similarities.mistake("γ is missing.", lambda X, L, gamma: similarities(X, L, 1))
+similarities.mistake(
+    "You square the sum of the differences. Square each one first, and then add.",
+    lambda X, L, gamma: np.exp(-gamma * (X[:, None] - L).sum(axis=2) ** 2),
+)
+
+
+@exercise(
+    cases=[
+        (np.array([0.5, 1.0, -2.0]), np.array([[1.0, 0.5], [0.5, 1.0]]), np.array([1, 0]), 3.0),
+        (
+            np.array([-1.0, 2.0, 0.5, -1.0]),
+            similarities(THREE, THREE, 0.1),
+            np.array([1, 1, 0]),
+            0.5,
+        ),
+    ],
+    hints=[
+        "The rows of K are the features, so the scores are `theta[0] + K @ theta[1:]`.",
+        "With `w = theta[1:]`, the penalty is `w @ K @ w / 2`.",
+    ],
+)
+def kernel_cost(theta: FloatArray, K: FloatArray, y: IntArray, C: float) -> float:
+    w = theta[1:]
+    z = theta[0] + K @ w
+    hinges = y * losses.cost1(z) + (1 - y) * losses.cost0(z)
+    return float(C * np.sum(hinges) + w @ K @ w / 2)
+
+
+kernel_cost.mistake("That is the old penalty, ½Σθⱼ². This one has K in the middle.", svm.objective)
+kernel_cost.mistake(
+    "You penalise θ₀ too. The intercept is free, as before.",
+    lambda t, K, y, C: kernel_cost(t, K, y, C) + t[0] ** 2 / 2,
+)
+kernel_cost.mistake(
+    "The sign is flipped: label 1 pays cost₁, and label 0 pays cost₀.",
+    lambda t, K, y, C: kernel_cost(t, K, 1 - y, C),
+)
+kernel_cost.mistake(
+    "The penalty lacks its ½.", lambda t, K, y, C: kernel_cost(t, K, y, C) + kernel_cost(t, K, y, 0)
+)
+kernel_cost.mistake(
+    "The hinges are summed, not averaged.", lambda t, K, y, C: kernel_cost(t, K, y, C / len(y))
+)
+
+
+far_away = question(
+    "d",
+    why="Every similarity is nearly 0 out there, so the score is θ₀ alone. A Gaussian kernel does "
+    "not carry a trend beyond its data, and nothing in the score warns you.",
+    hints=["What is the similarity to a landmark that is very far off? Put that into the score."],
+)
+far_away.mistake("A line's score grows with distance. What does a similarity do?", "a")
+far_away.mistake("The similarities vanish, but one term of the score has no similarity in it.", "b")
+far_away.mistake("The nearest bird is still far off, so its similarity is nearly 0 too.", "c")
+
+
+def _mistakes(settings: Sequence[float], training: Examples, tested: Examples) -> int:
+    model = svm.fit(*training, C=settings[0], kernel="rbf", gamma=settings[1])
+    return int(np.sum(model.predict(tested[0]) != tested[1]))
+
+
+def _judge_choice(
+    settings: Any, Cs: Sequence[float], gammas: Sequence[float], training: Examples, held: Examples
+) -> str | None:
+    if np.shape(settings) != (2,):
+        return "Return the pair (C, gamma), and nothing else."
+    if settings[0] not in Cs or settings[1] not in gammas:
+        return "Return one of `Cs` and one of `gammas`, in that order."
+    best = choose(Cs, gammas, training, held)
+    if _mistakes(settings, training, held) > _mistakes(best, training, held):
+        return "Another pair makes fewer mistakes on the held-out examples."
+    return None
+
+
+def _choice_at_work(answer: Callable[..., Any]) -> Picture:
+    X, y = penguins.standardised_bills()
+    order = np.random.default_rng(0).permutation(len(y))
+    training, held = (X[order[:171]], y[order[:171]]), (X[order[171:]], y[order[171:]])
+    C, gamma = answer([0.1, 10], [0.01, 1, 100], training, held)
+    model = svm.fit(*training, C=C, kernel="rbf", gamma=gamma)
+    return kernels.compare(*held, {f"C = {C:g}, γ = {gamma:g}, held out": model.scores})
+
+
+# Label 1 belongs to the middle of the line, and one training example is mislabelled.
+_TRAINING = (np.arange(12.0)[:, None], np.array([0, 1, 0, 0, 1, 1, 1, 1, 0, 0, 0, 0]))
+_HELD = (np.array([[0.9], [2.5], [4.5], [5.5], [6.5], [9.5]]), np.array([0, 0, 1, 1, 1, 0]))
+
+
+@exercise(
+    cases=[
+        ([1.0], [50.0, 0.2], _TRAINING, _HELD),
+        ([2.0, 0.01, 100.0], [0.0001, 20.0, 0.1], _TRAINING, _HELD),
+        ([0.02, 3.0], [0.15, 30.0], _TRAINING, _HELD),
+        ([4.0, 0.03], [0.25], _TRAINING, _HELD),
+    ],
+    judge=_judge_choice,
+    hints=[
+        "Fit each pair with `svm.fit(*training, C=C, kernel='rbf', gamma=gamma)`.",
+        "Write a function that counts one pair's held-out mistakes, and give it to `min` as `key`.",
+    ],
+    draw=_choice_at_work,
+)
+def choose(
+    Cs: Sequence[float], gammas: Sequence[float], training: Examples, held: Examples
+) -> tuple[float, float]:
+    X_held, y_held = held
+    counts = {}
+    for C in Cs:
+        for gamma in gammas:
+            model = svm.fit(*training, C=C, kernel="rbf", gamma=gamma)
+            counts[C, gamma] = np.sum(model.predict(X_held) != y_held)
+    return min(counts, key=lambda settings: counts[settings])
+
+
+choose.mistake(
+    "You judge on the training examples, which rewards memorising them. Judge on `held`.",
+    lambda Cs, gammas, training, held: choose(Cs, gammas, training, training),
+)
+choose.mistake(
+    "You fit to the held-out examples. Fit to `training`, and only count on `held`.",
+    lambda Cs, gammas, training, held: choose(Cs, gammas, held, held),
+)
+choose.mistake(
+    "You keep the pair with the most mistakes. Count where prediction and label differ.",
+    lambda Cs, gammas, training, held: choose(Cs, gammas, training, (held[0], 1 - held[1])),
+)

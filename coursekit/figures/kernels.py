@@ -1,0 +1,202 @@
+"""Curved boundaries: from new features, from a landmark, and from the Gaussian kernel."""
+
+from collections.abc import Callable, Mapping, Sequence
+
+import numpy as np
+from contourpy import contour_generator
+from matplotlib.axes import Axes
+from matplotlib.colors import LinearSegmentedColormap
+from numpy.typing import ArrayLike
+
+from coursekit import svm
+from coursekit.arrays import FloatArray, IntArray
+from coursekit.figures import boundaries, style
+from coursekit.figures.boundaries import count
+from coursekit.figures.controls import Slider, spaced
+from coursekit.figures.explorer import Explorer
+from coursekit.figures.picture import Picture, picture
+from coursekit.svm.gaussian import similarities
+
+Scores = Callable[[FloatArray], FloatArray]
+
+NAMES = ("other", "Chinstrap")
+GAMMAS = [0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30, 100]
+_ACROSS, _UP = np.linspace(*boundaries.ACROSS, 120), np.linspace(*boundaries.UP, 112)
+_GRID = np.stack(np.meshgrid(_ACROSS, _UP), axis=-1).reshape(-1, 2)
+
+
+def _outline(scores: Scores) -> FloatArray:
+    """Points along the boundary, where the score is 0, with a NaN between its pieces."""
+    heights = scores(_GRID).reshape(len(_UP), len(_ACROSS))
+    pieces = contour_generator(_ACROSS, _UP, heights, line_type="Separate").lines(0.0)
+    gap = np.full((1, 2), np.nan)
+    return np.vstack([gap, *(np.vstack([np.asarray(piece), gap]) for piece in pieces)])
+
+
+class _Panel:
+    """Penguins, a curved boundary and its mistakes."""
+
+    def __init__(self, axes: Axes, X: FloatArray, y: IntArray) -> None:
+        self.X, self.y = np.array(X), np.array(y)
+        boundaries.scatter(axes, X, y, NAMES)
+        (self.curve,) = axes.plot([], [], color=style.CANDIDATE, lw=1.8)
+        self.wrong = boundaries.crosses(axes, X[:0])
+        self.artists = [self.curve, self.wrong]
+
+    def show(self, scores: Scores, outline: FloatArray | None = None) -> str:
+        missed = self.X[(scores(self.X) >= 0) != self.y]
+        self.curve.set_data(*(_outline(scores) if outline is None else outline).T)
+        self.wrong.set_data(*missed.T)
+        return count(len(missed), "mistake")
+
+
+def compare(X: FloatArray, y: IntArray, classifiers: Mapping[str, Scores]) -> Picture:
+    """A panel for each classifier, given as the function from examples to their scores."""
+    figure, panels = style.panels(len(classifiers), height=4.2, sharey=True, squeeze=False)
+    titles = []
+    for axes, (name, scores) in zip(panels[0], classifiers.items(), strict=True):
+        titles.append(f"{name}: {_Panel(axes, X, y).show(scores)}")
+        axes.set_title(titles[-1])
+        axes.label_outer()
+    boundaries.legend(panels[0, 0])
+    alt = f"Chinstraps lie in a wedge between the other penguins. {'. '.join(titles)}."
+    return picture(figure, alt)
+
+
+def lifted(x: FloatArray, y: IntArray, height: float) -> Picture:
+    """Points on a line, and the same points raised to x², where a level cut separates them."""
+    figure, (flat, raised) = style.panels(2, height=2.8, sharex=True)
+    curve = np.linspace(-2.3, 2.3, 100)
+    flat.axhline(0, color=style.FAINT)
+    raised.plot(curve, curve**2, color=style.FAINT)
+    raised.axhline(height, color=style.CANDIDATE)
+    for label, mark in enumerate(style.LABEL_MARKS):
+        own, large = x[y == label], mark | {"ms": 10}
+        flat.plot(own, 0 * own, **large, label=f"label {label}")
+        raised.plot(own, own**2, **large)
+    flat.set(title="One feature: no cut works", xlabel="x", yticks=[])
+    flat.spines["left"].set_visible(False)
+    flat.legend(ncols=2, loc="upper center")
+    raised.set(title="Two features: a straight line works", xlabel="x", ylabel="x²")
+    alt = (
+        "Two outer points surround two inner ones. Raised onto a parabola, a level line parts them."
+    )
+    return picture(figure, alt)
+
+
+def landmark_explorer(X: FloatArray, y: IntArray) -> Explorer:
+    """An SVM whose only feature is the similarity to one landmark."""
+    X, y = np.array(X), np.array(y)
+    figure, (plane, bump) = style.panels(2, height=4.2)
+    panel = _Panel(plane, X, y)
+    (pin,) = plane.plot([], [], "P", ms=13, color=style.CANDIDATE, mec="white", label="landmark")
+    boundaries.legend(plane)
+    distances = np.linspace(0, 4, 200)
+    (curve,) = bump.plot([], [], color=style.GREY, lw=1)
+    birds = [bump.plot([], [], **mark)[0] for mark in style.LABEL_MARKS]
+    (cut,) = bump.plot([], [], color=style.CANDIDATE)
+    bump.set(xlim=(0, 4), ylim=(-0.04, 1.04), xlabel="distance from the landmark")
+    bump.set_ylabel("the feature: similarity")
+
+    def update(length: float, depth: float, gamma: float) -> str:
+        landmark = np.array([[length, depth]])
+        feature = similarities(X, landmark, gamma)[:, 0]
+        model = svm.fit(feature, y, C=100)
+        pin.set_data(*landmark.T)
+        curve.set_data(distances, np.exp(-gamma * distances**2))
+        for label, marks in enumerate(birds):
+            marks.set_data(np.hypot(*(X[y == label] - landmark).T), feature[y == label])
+        cuts = abs(model.theta[1]) > 1e-6  # A useless feature gets no weight.
+        cut.set_data([0, 4], [-model.theta[0] / model.theta[1] if cuts else np.nan] * 2)
+        mistakes = panel.show(lambda points: model.scores(similarities(points, landmark, gamma)))
+        return f"{mistakes}, with a single feature."
+
+    controls = {
+        "length": Slider("landmark's x₁", spaced(-2, 3, 0.1), start=0.4),
+        "depth": Slider("landmark's x₂", spaced(-2, 2.5, 0.1), start=0.3),
+        "gamma": Slider("γ", GAMMAS[2:-1], start=1),
+    }
+    alt = (
+        "A circular boundary round a landmark among the Chinstraps. Beside it, similarity falls "
+        "with distance in a bell curve, and the boundary is a level cut through that curve."
+    )
+    moving = [*panel.artists, pin, curve, *birds, cut]
+    return Explorer(figure, update, controls=controls, moving=moving, alt=alt)
+
+
+def kernel_explorer(X: FloatArray, y: IntArray, X_held: FloatArray, y_held: IntArray) -> Explorer:
+    """C and γ on sliders, with one boundary over the training birds and the held-out ones."""
+    figure, (left, right) = style.panels(2, height=4.2, sharey=True)
+    training, held = _Panel(left, X, y), _Panel(right, X_held, y_held)
+    left.set_title("Training birds")
+    right.set(title="Held-out birds", ylabel="")
+    boundaries.legend(left)
+
+    def update(gamma: float, C: float) -> str:
+        scores = svm.fit(training.X, training.y, C=C, kernel="rbf", gamma=gamma).scores
+        outline = _outline(scores)
+        return (
+            f"Training: {training.show(scores, outline)}. Held out: {held.show(scores, outline)}."
+        )
+
+    controls = {
+        "gamma": Slider("γ", GAMMAS, start=1),
+        "C": Slider("C", boundaries.C_VALUES[4:], start=10),
+    }
+    alt = "One curved boundary round the Chinstraps, over the training and the held-out birds."
+    return Explorer(
+        figure, update, controls=controls, moving=[*training.artists, *held.artists], alt=alt
+    )
+
+
+def settings_map(
+    Cs: Sequence[float], gammas: Sequence[float], tables: Mapping[str, ArrayLike]
+) -> Picture:
+    """Tables of mistakes, with a row for each C and a column for each γ."""
+    figure, panels = style.panels(len(tables), height=3.2, sharey=True)
+    shades = LinearSegmentedColormap.from_list("mistakes", ["white", style.ERROR])
+    for axes, (title, table) in zip(panels, tables.items(), strict=True):
+        counts = np.asarray(table)
+        axes.imshow(counts, cmap=shades, vmin=0, vmax=55, origin="lower", aspect="auto")
+        for (row, column), number in np.ndenumerate(counts):
+            weight = "bold" if number == counts.min() else "normal"
+            axes.text(column, row, number, ha="center", va="center", weight=weight)
+        axes.set_xticks(range(len(gammas)), [f"{gamma:g}" for gamma in gammas])
+        axes.set_yticks(range(len(Cs)), [f"{C:g}" for C in Cs])
+        axes.set(title=title, xlabel="γ")
+    panels[0].set_ylabel("C")
+    alt = (
+        "Training mistakes vanish when C and γ are both large. Held-out mistakes are fewest in a "
+        "valley of middling γ, and rise again beyond it."
+    )
+    return picture(figure, alt)
+
+
+def learning_curves(sizes: Sequence[int], errors: Mapping[tuple[str, str], ArrayLike]) -> Picture:
+    """Held-out error against training size. The keys are pairs of a set-up and an algorithm."""
+    figure, axes = style.panels(width=9, height=4)
+    setups, algorithms = (list(dict.fromkeys(names)) for names in zip(*errors, strict=True))
+    for (setup, algorithm), shares in errors.items():
+        colour = (style.ORANGE, style.BLUE, style.GREY)[setups.index(setup)]
+        marker, dashes = "os^"[setups.index(setup)], ("-", "--")[algorithms.index(algorithm)]
+        percent = 100 * np.asarray(shares)
+        axes.plot(
+            sizes,
+            percent,
+            color=colour,
+            marker=marker,
+            ls=dashes,
+            lw=1.6,
+            label=f"{setup}: {algorithm}",
+        )
+    axes.set(
+        xscale="log", xlabel="training examples", ylabel="held-out mistakes (%)", ylim=(0, None)
+    )
+    axes.set_xticks(sizes, [f"{size:,}" for size in sizes])
+    axes.minorticks_off()
+    figure.legend(loc="outside right center", handlelength=3)
+    alt = (
+        "Errors fall as examples are added. The SVM and logistic regression stay close together, "
+        "while changing the features or the penalty opens wide gaps."
+    )
+    return picture(figure, alt)

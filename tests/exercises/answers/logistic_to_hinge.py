@@ -1,0 +1,61 @@
+import math
+
+import numpy as np
+
+
+def sigmoid(z):
+    return 1 / (1 + np.exp(-z))
+
+
+def log_loss_by_loop(y, z):
+    chances = [sigmoid(s) if label else 1 - sigmoid(s) for label, s in zip(y, z, strict=True)]
+    return -sum(map(math.log, chances)) / len(y)
+
+
+def threshold_between(x, y):
+    ordered = np.unique(x)
+    cuts = np.r_[-np.inf, (ordered[1:] + ordered[:-1]) / 2, np.inf]
+    return cuts[((x >= cuts[:, None]) != y).sum(axis=1).argmin()]
+
+
+def fewest(cuts, x, y):
+    return min(cuts, key=lambda cut: np.sum((x >= cut) != y))
+
+
+RIGHT = {
+    "classify": lambda t, X: [bool(np.dot(t, [1, *row]) >= 0) for row in X],
+    "mean_log_loss": log_loss_by_loop,
+    "safe_log_loss": lambda y, z: np.logaddexp(0, z) - y * z,
+    "hinge_loss": lambda y, z: [max(0, 1 - (2 * a - 1) * b) for a, b in zip(y, z, strict=True)],
+    "doubling": "C",
+    "best_threshold": threshold_between,
+}
+
+WRONG = {
+    "classify": [
+        (lambda t, X: t[0] + X @ t[1:] > 0, "exactly 0"),
+        (lambda t, X: t[0] + X @ t[1:] < 0, "sign is flipped"),
+        (lambda t, X: X @ t[1:] >= 0, "intercept"),
+    ],
+    "mean_log_loss": [
+        (lambda y, z: -log_loss_by_loop(y, z), "sign is flipped"),
+        (lambda y, z: log_loss_by_loop(1 - y, z), "label 1 should be cheap"),
+        (lambda y, z: np.mean(-y * np.log(sigmoid(z))), "second term"),
+    ],
+    "safe_log_loss": [
+        (lambda y, z: -y * np.log(sigmoid(z)) - (1 - y) * np.log(1 - sigmoid(z)), "probability"),
+        (lambda y, z: np.log1p(np.exp((1 - 2 * y) * z)), "overflows"),
+        (lambda y, z: np.logaddexp(0, (2 * y - 1) * z), "sign is flipped"),
+    ],
+    "hinge_loss": [
+        (lambda y, z: np.maximum(0, 1 - y * z), "−1 and +1"),
+        (lambda y, z: np.maximum(0, 1 + (2 * y - 1) * z), "sign is flipped"),
+        (lambda y, z: y * max(0, 1 - z) + (1 - y) * max(0, 1 + z), "np.maximum"),
+    ],
+    "doubling": [("a", "twice 0"), ("b", "only at a score's sign"), ("d", "twice as large")],
+    "best_threshold": [
+        (lambda x, y: fewest(x, x, y), "above every value"),
+        (lambda x, y: fewest(np.linspace(0, 100, 500), x, y), "fewer mistakes"),
+        (lambda x, y: np.sum((x >= threshold_between(x, y)) != y), "number of mistakes"),
+    ],
+}
