@@ -51,6 +51,7 @@ def kernel_cases():
     for m in (300, 2_000, 20_000):
         yield "moons", *make_moons(m, noise=0.3, random_state=0), 1
     yield "moons", *make_moons(2_000, noise=0.3, random_state=0), 1_000
+    yield "clusters, all support vectors", *clusters(2_000, 20), 0.001
     for m in (2_000, 10_000):
         yield "clusters", *clusters(m, 20), 1
 

@@ -33,7 +33,7 @@ def minimise(
     # A sample of this size leaves about as many examples in doubt as it holds.
     size = int(1.2 * m ** (2 / 3) * np.sqrt(n + 5))
     if m <= max(FEW, 2 * size):
-        theta, width = (np.zeros(n + 1), COLD) if start is None else (start, WARM)
+        theta, width = (np.zeros(n + 1), COLD) if start is None else (start, WARM / 5)
         return newton.minimise(examples, theta, width, ROUGH if rough else EXACT)
 
     if start is None:
