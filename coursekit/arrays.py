@@ -102,7 +102,7 @@ def _as_array(table: Any, name: str) -> NDArray[Any]:
     if hasattr(table, "mask") and isinstance(table, np.ma.MaskedArray):
         return np.ma.filled(table.astype(float), np.nan)
     try:
-        return np.asarray(table)
+        values = np.asarray(table)
     except ValueError:
         for position, row in enumerate(table):
             if np.size(row) != np.size(table[0]):
@@ -111,6 +111,8 @@ def _as_array(table: Any, name: str) -> NDArray[Any]:
                     f"{np.size(table[0])}; {row_name(table, position)} holds {np.size(row)}."
                 ) from None
         raise
+    # One piece of text in a list makes NumPy turn every other value into text too.
+    return np.asarray(table, dtype=object) if values.dtype.kind == "U" else values
 
 
 def _describe_shape(table: object, values: NDArray[Any]) -> str:

@@ -33,10 +33,7 @@ def solve(X: FloatArray, y: FloatArray, penalty: float) -> tuple[FloatArray, flo
     """
     m, n = X.shape
     # Centring keeps a large offset, as in years or timestamps, from swamping the differences.
-    # Any central value will do, because the column of ones absorbs what is left.
-    sample = slice(None, None, max(1, m // 1024))
-    rows = len(y[sample])
-    x_centre, y_centre = X[sample].sum(axis=0) / rows, y[sample].sum() / rows
+    x_centre, y_centre = _centre(X), float(_centre(y))
 
     height = min(m, max(512, min(BLOCK_NUMBERS // (n + 2), 2048)))
     R = _triangle(X, y, x_centre, y_centre, penalty, height)
@@ -52,6 +49,13 @@ def solve(X: FloatArray, y: FloatArray, penalty: float) -> tuple[FloatArray, flo
     theta[0] += y_centre - x_centre @ theta[1:]
     residual = float(R[-1, -1])
     return theta, residual * residual
+
+
+def _centre(values: FloatArray) -> FloatArray:
+    """The mean of a sample of rows. The column of ones absorbs any distance from the true mean."""
+    sample = values[:: max(1, len(values) // 128)]
+    # Measured from the first row, a constant column has exactly its own value as its centre.
+    return values[0] + (sample - values[0]).sum(axis=0) / len(sample)
 
 
 def _triangle(

@@ -44,7 +44,7 @@ def test_floats_are_not_copied():
         ([1, None, 3], r"a missing value in row 1 \(counting from 0\)\. Fill"),
         ([[1, 2], [3, np.nan]], "a missing value in row 1 .*column 1"),
         ([[1, -np.inf], [np.nan, 4]], "an infinite value in row 0 .*column 1.*first of 2 "),
-        ([[1, 2], ["tall", 4]], "the text 'tall' in row 1 .*column 0"),
+        ([[True, 2], ["tall", 4]], "the text 'tall' in row 1 .*column 0"),
         (np.ma.array([1, 2], mask=[False, True]), "a missing value in row 1"),
         (pd.DataFrame({"age": [1, 2], "cm": ["86", "9,4"]}), "text '9,4' in row 1 .*column 'cm'"),
         (pd.DataFrame({"age": pd.array([1, None], "Int64")}), "missing .* row 1 .*column 'age'"),

@@ -34,6 +34,12 @@ def test_scales_and_offsets_cost_no_digits(penalty):
     assert digits(solve(X, y, penalty)[0], exact_fit(X, y, penalty)) > 12
 
 
+def test_a_penalty_gives_a_huge_constant_no_weight():
+    x = np.arange(1000.0)
+    theta, _ = solve(np.column_stack([np.full(1000, 1.7e18), x]), 3 + x, 1e-3)
+    assert theta == approx([3, 0, 1])
+
+
 @pytest.mark.parametrize("scale", [1e-200, 1e200])
 def test_features_whose_squares_leave_the_range_of_floats(scale):
     theta, _ = solve(np.array([[1.0], [2.0], [4.0]]) * scale, np.array([3.0, 5.0, 9.0]), 0)
