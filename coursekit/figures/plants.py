@@ -20,6 +20,7 @@ from coursekit.figures.controls import Player, Slider, spaced
 from coursekit.figures.explorer import Explorer
 from coursekit.figures.landscape import contour_map, survey
 from coursekit.figures.picture import Picture, picture
+from coursekit.figures.valleys import TRAIL
 from coursekit.optimize import gradient_descent
 
 LOOKS: list[dict[str, Any]] = [
@@ -27,7 +28,6 @@ LOOKS: list[dict[str, Any]] = [
     {"color": style.PURPLE, "ls": "--"},
     {"color": style.INK, "ls": "-."},
 ]
-TRAIL: dict[str, Any] = {"color": style.PATH, "lw": 1.4, "marker": "o", "ms": 4}
 MOST_TONNES = 70
 
 
