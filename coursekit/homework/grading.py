@@ -13,7 +13,8 @@ import coursekit
 from coursekit.homework import confinement, reports, written
 from coursekit.homework import gradebook as gradebooks
 from coursekit.homework.handout import prove_solved
-from coursekit.homework.kernels import Kernel, KernelsLost, Launcher, Limits
+from coursekit.homework.kernels import Kernel, Limits
+from coursekit.homework.launcher import KernelsLost, Launcher
 from coursekit.homework.marking import Marks, mark
 from coursekit.homework.master import Master
 from coursekit.homework.notebook import HomeworkError, cells_of, metadata, parse, require_format

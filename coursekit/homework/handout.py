@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from coursekit.homework.alignment import Slot, Step, align, steps
-from coursekit.homework.kernels import Kernel, Launcher, Limits, copy_files
+from coursekit.homework.kernels import Kernel, Limits
+from coursekit.homework.launcher import Launcher, copy_files
 from coursekit.homework.marking import Run, score_tests
 from coursekit.homework.master import Master, Role
 from coursekit.homework.notebook import FORMAT, HomeworkError, cells_of, metadata, parse

@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 
 from coursekit.homework.alignment import Step, align, resembles, steps, typed_id, written_answers
 from coursekit.homework.identity import VARIABLE
-from coursekit.homework.kernels import Kernel, Launcher, Outcome
+from coursekit.homework.kernels import Kernel, Outcome
+from coursekit.homework.launcher import Launcher
 from coursekit.homework.master import Master, Part, Role
 from coursekit.homework.notebook import Cell, HomeworkError
 

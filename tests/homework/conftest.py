@@ -4,7 +4,8 @@ import pytest
 
 from coursekit.homework import confinement
 from coursekit.homework.handout import assign, prove_solved
-from coursekit.homework.kernels import Launcher, Limits
+from coursekit.homework.kernels import Limits
+from coursekit.homework.launcher import Launcher
 from coursekit.homework.marking import mark
 from coursekit.homework.notebook import cells_of
 from tests.homework.classroom import write_master

@@ -10,7 +10,8 @@ from pathlib import Path
 import pytest
 
 from coursekit.homework import confinement
-from coursekit.homework.kernels import Launcher, Limits
+from coursekit.homework.kernels import Limits
+from coursekit.homework.launcher import Launcher
 
 LACKING = confinement.why_unavailable()
 pytestmark = pytest.mark.skipif(bool(LACKING), reason=f"no confinement here: {LACKING}")

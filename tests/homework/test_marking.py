@@ -6,7 +6,7 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from coursekit.homework import own_random
-from coursekit.homework.kernels import Launcher
+from coursekit.homework.launcher import Launcher
 from coursekit.homework.marking import Score, mark
 from coursekit.homework.notebook import cells_of
 from tests.homework.classroom import RIGHT, filled, marked, named, write_master
