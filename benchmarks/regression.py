@@ -47,16 +47,25 @@ def timings():
             yield f"{m:,} × {n}", kind, *times
 
 
+def raw_powers(low, high, seed):
+    rng = np.random.default_rng(seed)
+    x = rng.uniform(low, high, 60)
+    X, y = x[:, None] ** np.arange(1, 11), np.sin(6 * x / high) + rng.normal(0, 0.1, 60)
+    return X, y, exact_fit(X, y)
+
+
 def accuracies(folder):
-    problems = {f"NIST {name}": read_nist(folder, name) for name in NIST_SETS} if folder else {}
-    rng = np.random.default_rng(0)
+    groups = {f"NIST {name}": [read_nist(folder, name)] for name in NIST_SETS} if folder else {}
     for low, high in (0, 1), (2, 10), (50, 100):
-        x = rng.uniform(low, high, 100)
-        X, y = x[:, None] ** np.arange(1, 11), np.sin(6 * x / high) + rng.normal(0, 0.1, 100)
-        problems[f"x to x¹⁰, x from {low} to {high}"] = X, y, exact_fit(X, y)
-    for name, (X, y, right) in problems.items():
-        solvers = ours, centred_qr_fit, theirs, lstsq
-        yield name, *(f"{digits(solver(X, y), right):.1f}" for solver in solvers)
+        # Luck in the rounding moves one problem by a digit either way, so take a mean.
+        name = f"x to x¹⁰, x from {low} to {high}, mean of 20"
+        groups[name] = [raw_powers(low, high, seed) for seed in range(20)]
+    for name, problems in groups.items():
+        scores = [
+            np.mean([digits(solver(X, y), right) for X, y, right in problems])
+            for solver in (ours, centred_qr_fit, theirs, lstsq)
+        ]
+        yield name, *(f"{score:.1f}" for score in scores)
 
 
 def main():
