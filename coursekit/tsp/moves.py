@@ -20,7 +20,7 @@ JOURNAL = 4096  # The most reversals in one step.
 # These loops allocate nothing, so they can do without numba's counting of references to arrays.
 # The inner ones are never called from Python, and compile sooner without a way in from it.
 _OUTER: dict[str, Any] = {"_nrt": False, "error_model": "numpy"}
-_INNER = _OUTER | {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+_INNER: dict[str, Any] = _OUTER | {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
 compiled = njit(cache=True, **_OUTER)
 inner = njit(**_INNER)
 inlined = njit(forceinline=True, **_INNER)
@@ -148,7 +148,7 @@ def improve(roads: Roads, search: Search, anchor: int, direction: int) -> int:
     origin = wrap(position[anchor] + direction, count)
     chain[0, END], chain[0, TRIED] = city_at(search, origin), 0
     chain[0, GAIN] = distance(roads, anchor, city_at(search, origin))
-    depth = saving = best_depth = np.int64(0)
+    depth = saving = best_depth = 0
     while depth >= 0:
         end, gain = chain[depth, END], -1
         for slot in range(roads.starts[end] + chain[depth, TRIED], roads.starts[end + 1]):
@@ -182,7 +182,7 @@ def improve(roads: Roads, search: Search, anchor: int, direction: int) -> int:
             depth = min(depth, 1) - 1
     for level in range(best_depth):
         two_opt(search, anchor, chain[level, END], chain[level + 1, END], chain[level, JOINED])
-    return int(saving)
+    return saving
 
 
 @inner
@@ -258,7 +258,7 @@ def take_steps(roads: Roads, search: Search, dice: IntArray, allowances: FloatAr
     """
     counts, journal, accepted = search.counts, search.journal, 0
     for step in range(len(dice)):
-        counts[WRITTEN] = change = np.int64(0)
+        counts[WRITTEN] = change = 0
         if counts[STEPS] < len(search.tour):
             wake(search, counts[STEPS])
         else:
