@@ -98,7 +98,7 @@ def _judge_weights(answer: Any) -> str | None:
 
 
 poster_weights = Design(
-    (0.1, 0.3),
+    (0.2, 0.3),
     judge=_judge_weights,
     draw=lambda answer: tangles.scored(
         CLUB,
@@ -136,7 +136,7 @@ def _prefer(better: str, worse: str, diagnosis: str, **ties: Any) -> Preference:
 
 
 _RULES_FIRST = "Rules come before wishes, so give this rule a weight that wishes cannot match."
-# Each pair of plans but the last two differs in one count at most, so no fair design can fail.
+# All but the last two pairs differ in one count at most, so they leave the weights free.
 _BRIEF = [
     _prefer(
         "AB CD",
@@ -212,7 +212,7 @@ def seating_cost(plan: Plan, party: Party) -> float:
     return 20 * broken + 3 * alone - friends
 
 
-MOST_LONELY, FEWEST_FRIENDSHIPS = 2, 18
+MOST_LONELY, FEWEST_FRIENDSHIPS = 2, 16
 
 
 def _judge_plan(answer: Any) -> str | None:

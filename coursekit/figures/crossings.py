@@ -8,6 +8,7 @@ import numpy as np
 from matplotlib.colors import ListedColormap
 from matplotlib.ticker import MaxNLocator
 
+from coursekit import drawing
 from coursekit.arrays import FloatArray
 from coursekit.drawing.graphs import NumberedGraph, PositionsLike
 from coursekit.figures import style
@@ -75,12 +76,8 @@ def puzzle_explorer() -> Explorer:
         panel.use(PUZZLES[puzzle])
         positions = {vertex: (at[f"{vertex}x"], at[f"{vertex}y"]) for vertex in RING}
         count = panel.show(positions)
-        seen = np.isfinite(panel.marks.get_xdata()).sum()
-        stacked = seen != count or any(
-            np.isclose(panel.marks.get_xydata(), place).all(axis=1).any()
-            for place in positions.values()
-        )
-        return f"{counted(count)}." + " A vertex lies on an edge, and touching counts." * stacked
+        close = " A vertex is on or very near an edge. Touching counts as crossing."
+        return f"{counted(count)}.{close if drawing.crowding(panel.graph, positions) else ''}"
 
     controls: dict[str, Control] = {"puzzle": Choice("puzzle", list(PUZZLES))}
     for vertex, place in RING.items():

@@ -52,6 +52,8 @@ class GuestPanel:
         )
         axes.add_collection(self.names, autolim=False)
         self.moving: list[Artist] = [*self.ties.values(), self.discs, self.rings, self.names]
+        for artist in self.moving:
+            artist.set_in_layout(False)
         axes.set_axis_off()
 
     def show(self, at: Mapping[Any, Any], ties: Mapping[str, Sequence[seating.Pair]]) -> None:
@@ -104,13 +106,7 @@ class Room(GuestPanel):
 def guests(party: Party) -> Picture:
     """Who is a friend, partner or enemy of whom."""
     figure, axes = style.panels(width=7.5, height=5)
-    graph = nx.empty_graph(party.guests)
-    graph.add_edges_from(party.friends)
-    groups = [sorted(group, key=party.guests.index) for group in nx.connected_components(graph)]
-    at: dict[str, FloatArray] = {}
-    for group, centre in zip(groups, _ring(len(groups), turn=-np.pi / 4), strict=True):
-        ring = _ring(len(group), turn=0.2) * len(group) ** 0.5 * (len(group) > 1)
-        at.update(zip(group, centre * (1.6, 1) * len(party.guests) ** 0.5 + ring, strict=True))
+    at = _in_circles(party)
     ties = {"friends": party.friends, "couple": party.couples, "feud": party.feuds}
     GuestPanel(axes, party).show(at, ties)
     axes.update_datalim(list(at.values()))
@@ -162,6 +158,28 @@ def spread(costs: Mapping[str, Sequence[float]]) -> Picture:
     )
     medians = ", ".join(f"{name} {np.median(runs):.3g}" for name, runs in costs.items())
     return picture(figure, f"The costs that each method reaches. Their medians: {medians}.")
+
+
+def _in_circles(party: Party) -> dict[str, FloatArray]:
+    """Each circle of friends on its own ring, arranged to keep lines between rings short."""
+    from scipy.optimize import linear_sum_assignment
+
+    graph = nx.empty_graph(party.guests)
+    graph.add_edges_from(party.friends)
+    groups = [sorted(group, key=party.guests.index) for group in nx.connected_components(graph)]
+    centres = _ring(len(groups), turn=-np.pi / 4) * (1.4, 1) * len(party.guests) ** 0.5
+    at = {guest: centre for group, centre in zip(groups, centres, strict=True) for guest in group}
+
+    ties = nx.Graph([*party.couples, *party.feuds])
+    ties.add_nodes_from(party.guests)
+    for group, centre in zip(groups, centres, strict=True):
+        places = centre + _ring(len(group), turn=0.2) * len(group) ** 0.5
+        lengths = [
+            [sum(math.dist(place, at[w]) for w in ties[v] if w not in group) for place in places]
+            for v in group
+        ]
+        at.update(zip(group, places[linear_sum_assignment(lengths)[1]], strict=True))
+    return at
 
 
 def _ring(count: int, turn: float) -> FloatArray:

@@ -87,7 +87,7 @@ def weights_explorer(graph: nx.Graph, rival: PositionsLike) -> Explorer:
         return f"J = crossings + {stress:g} × stress term + {clearance:g} × clearance term"
 
     controls = {
-        "stress": Slider("weight on stress", [0.0, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0], start=0.1),
+        "stress": Slider("weight on stress", [0.0, 0.03, 0.1, 0.2, 0.4, 1.0, 3.0], start=0.1),
         "clearance": Slider("weight on clearance", [0.0, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0]),
     }
     alt = "An annealed drawing beside bars for its crossings, stress and crowding. With no weight"

@@ -65,7 +65,7 @@ def test_the_puzzles_can_be_solved_on_the_sliders():
 
     nested = {"A": (0, 0), "C": (10, 0), "E": (5, 10), "D": (3, 2), "F": (7, 2), "B": (5, 6)}
     assert caption("first", **nested) == "0 crossings."
-    assert "touching" in caption("first", **nested | {"D": (3, 0)})
+    assert "Touching" in caption("first", **nested | {"D": (3, 0)})
     best = {"A": (2, 10), "B": (7, 4), "C": (8, 0), "D": (0, 2), "E": (10, 8), "F": (3, 5)}
     assert caption("second", **best) == "1 crossing."
     assert nx.is_isomorphic(SECOND, nx.complete_bipartite_graph(3, 3))

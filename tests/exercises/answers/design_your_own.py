@@ -48,7 +48,7 @@ def swapped(one, other):
 RIGHT = {
     "stress": lambda d, hops: sum((x / h - 1) ** 2 for x, h in zip(d, hops, strict=True)) / len(d),
     "gap": gap_by_cases,
-    "poster_weights": [0.08, 0.4],
+    "poster_weights": [0.16, 0.4],
     "timetable": "(c)",
     "seating_cost": fair,
     "my_plan": np.array(plan(GOOD)),
