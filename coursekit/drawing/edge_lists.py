@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Sequence
+from fractions import Fraction
 from pathlib import Path
+from unicodedata import normalize
 
 import networkx as nx
 
@@ -15,7 +17,11 @@ END_WORDS = (
 END_NAME = re.compile(rf"(node|vertex)?({END_WORDS})(node|vertex)?(id|name)?[12ab]?|[uvij]")
 OTHER_NAME = re.compile(r"|id|edge(id)?|index|unnamed0|weight|value|label|type|length|distance")
 NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?")
-WHOLE_NUMBER = re.compile(r"(0|-?[1-9]\d*)(\.0+)?")
+# Neither 007 nor 1.000, which may be a thousand, is plainly a number.
+NUMERAL = re.compile(r"(?!0\d|\d{1,3}\.000$)-?\d{1,30}(\.\d+)?([eE][-+]?\d\d?)?")
+MISSING = re.compile(r"(?i)nan?|n/a|null|none|#N/A|#[A-Z/0]+[!?]")
+# A column may be called #, and a spreadsheet's errors begin with one.
+COMMENT = re.compile(r"%|#(?![,;\t]|N/A|[A-Z/0]+[!?]([,;\t]|$))")
 ATTRIBUTES = re.compile(r"\s\{('.*)?\}\s*$")  # as networkx.write_edgelist ends a line
 
 
@@ -63,12 +69,12 @@ def read(
 
 def _comments(lines: dict[int, str]) -> set[int]:
     """The lines that begin with # or %, unless those may begin names, as in '#python,#numpy'."""
-    starts = {number: line.lstrip()[:2] for number, line in lines.items() if line.strip()}
-    marked = {number for number, start in starts.items() if start[0] in "#%"}
-    others = [start for number, start in starts.items() if number not in marked]
-    if others and all(start[0].isdigit() for start in others):
+    filled = {number: line.strip() for number, line in lines.items() if line.strip()}
+    marked = {number for number, line in filled.items() if COMMENT.match(line)}
+    others = [line for number, line in filled.items() if number not in marked]
+    if others and all(line[0].isdigit() for line in others):
         return marked
-    return {number for number in marked if not starts[number][1:].isalnum()}
+    return {number for number in marked if not filled[number][1:2].isalnum()}
 
 
 def _only_spaces_separate(lines: list[str]) -> bool:
@@ -185,7 +191,11 @@ def _graph(rows: Rows, ends: Sequence[int]) -> nx.Graph:
                 "and begin a comment with #."
             )
     labels = {label for edge in edges for label in edge}
-    if all(map(WHOLE_NUMBER.fullmatch, labels)):
-        number = {label: int(label.partition(".")[0]) for label in labels}
-        return nx.Graph((number[u], number[v]) for u, v in edges)
-    return nx.Graph(iter(edges))
+    words = {label for label in labels if not NUMERAL.fullmatch(label)}
+    if words and words != labels and all(map(MISSING.fullmatch, words)):
+        line, edge = next(each for each in zip(rows, edges, strict=True) if words & set(each[1]))
+        raise ValueError(f"line {line}, {list(edge)}, lacks the number of one end.")
+    numbers = {label: Fraction(label) for label in labels - words}
+    whole = not words and all(number.denominator == 1 for number in numbers.values())
+    vertex = {label: int(numbers[label]) if whole else normalize("NFC", label) for label in labels}
+    return nx.Graph((vertex[u], vertex[v]) for u, v in edges)
