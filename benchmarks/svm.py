@@ -51,17 +51,18 @@ def kernel_cases():
     for m in (300, 2_000, 20_000):
         yield "moons", *make_moons(m, noise=0.3, random_state=0), 1
     yield "moons", *make_moons(2_000, noise=0.3, random_state=0), 1_000
+    yield "moons, γ = 30", *make_moons(2_000, noise=0.3, random_state=0), 1, 30
     yield "clusters, all support vectors", *clusters(2_000, 20), 0.001
     for m in (2_000, 10_000):
         yield "clusters", *clusters(m, 20), 1
 
 
-def race(X, y, C, kernel, peers):
+def race(X, y, peers, **settings):
     """Fit every model once. Time it again, taking turns, if that is quick."""
     fitted = {}
 
     def ours():
-        fitted["model"] = svm.fit(X, y, C=C, kernel=kernel)
+        fitted["model"] = svm.fit(X, y, **settings)
 
     calls = [ours, *(partial(peer.fit, X, y) for peer in peers)]
     times = best_times(*calls, repeats=1)
@@ -76,15 +77,15 @@ def linear_row(name, X, y, C):
     peers = [LinearSVC(C=C, loss="hinge", random_state=0)]
     if len(X) <= 200 or "separable" in name or (len(X) <= 10_000 and X.shape[1] <= 20):
         peers.append(SVC(C=C, kernel="linear"))
-    model, (ours, *theirs) = race(X, y, C, "linear", peers)
+    model, (ours, *theirs) = race(X, y, peers, C=C)
     best = min(svm.objective([*peer.intercept_, *peer.coef_[0]], X, y, C) for peer in peers)
     times = [*map(milliseconds, (ours, *theirs)), "not run"][:3]
     return name, size(X), C, *times, f"{ours / min(theirs):.2f}", f"{model.cost / best:.6f}"
 
 
-def kernel_row(name, X, y, C):
-    peer = SVC(C=C)
-    model, (ours, theirs) = race(X, y, C, "rbf", [peer])
+def kernel_row(name, X, y, C, gamma="scale"):
+    peer = SVC(C=C, gamma=gamma)
+    model, (ours, theirs) = race(X, y, [peer], C=C, kernel="rbf", gamma=gamma)
     agree = np.mean(model.predict(X[:2_000]) == peer.predict(X[:2_000]))
     landmarks = f"{len(model.theta) - 1:,}" + ("" if model.landmarks.exact else " (approximate)")
     times = map(milliseconds, (ours, theirs))
