@@ -71,7 +71,7 @@ def read_bulk(
                 names=range(layout.most),
                 usecols=only,
                 index_col=False,
-                dtype={j: "category" if j in repeating else object for j in words},
+                dtype={j: "category" if j in repeating else object for j in words} or None,
                 decimal=mark or ".",
                 na_values={j: list(MISSING_NUMBER | missing) for j in numbers},
                 keep_default_na=False,

@@ -137,6 +137,10 @@ class Reading:
         plain = "\n".join("nan" if cell in self._no_number else cell for cell in cells)
         plain = plain.translate(_plain(mark))
         numbers = np.array(plain.split("\n"), dtype=float)
+        stand_ins = [
+            float(c.translate(_plain("."))) for c in self.missing if NUMBER["."].fullmatch(c)
+        ]
+        numbers[np.isin(numbers, stand_ins)] = np.nan  # -999 stands for -999.0 too.
         whole = not re.search("[.eEnN]", plain) and np.abs(numbers).max() < 10**EXACT_DIGITS
         return numbers.astype(np.int64) if whole else numbers
 

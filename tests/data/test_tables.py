@@ -151,6 +151,10 @@ def test_a_row_of_missing_values_is_a_row(read):
     assert read("a,b\n1,2\nNA,NA\n,\n") == {"a": [1, None], "b": [2, None]}
 
 
+def test_a_number_that_stands_for_missing_however_it_is_spelt(read):
+    assert read("a,b\n1,-999.0\n-999,2.5\n", missing=[-999]) == {"a": [1, None], "b": [None, 2.5]}
+
+
 def test_unnamed_first_column(read):
     assert read(",x\nr,1.5\ns,2.5\n") == {"column 1": ["r", "s"], "x": [1.5, 2.5]}
 
