@@ -92,5 +92,5 @@ class CheckFailed(AssertionError):
     """A required verdict was not "right". Its text gives away no input and no value."""
 
     def __init__(self, verdict: Verdict) -> None:
-        super().__init__(verdict.diagnosis or "The answer is wrong for at least one input.")
+        super().__init__(verdict.diagnosis or "The answer is wrong, and matches no known mistake.")
         self.verdict = verdict
