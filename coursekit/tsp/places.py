@@ -62,7 +62,9 @@ def from_table(table: "pd.DataFrame", **columns: Hashable) -> Cities:
             )
     rule = Rule.GLOBE if on_globe else Rule.PLANE
     require_size(len(table), rule)
-    names = options["name"] or [each for each, kind in table.dtypes.items() if kind.kind == "O"]
+    names = options["name"]
+    if not names and table.index.dtype.kind != "O":  # An index of text holds the names already.
+        names = [heading for heading, held in table.dtypes.items() if held.kind == "O"]
     coordinates = table[[options[role][0] for role in roles]]
     if coordinates.shape[1] != 2:
         raise ValueError(f"The headings {list(coordinates.columns)} repeat. Rename the extra one.")
