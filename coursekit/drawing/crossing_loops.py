@@ -59,13 +59,16 @@ def _side(
     return 0 if count == 0 else 1 if terms[count - 1] > 0 else -1
 
 
-@njit("i8(f8[:, ::1], i8[:, ::1], i8[::1], f8[::1])", cache=True)
-def count_crossings(segments: FloatArray, ends: IntArray, stop: IntArray, terms: FloatArray) -> int:
+@njit("i8(f8[:, ::1], i8[:, ::1], i8[::1], b1, f8[::1])", cache=True)
+def count_crossings(
+    segments: FloatArray, ends: IntArray, stop: IntArray, coarse: bool, terms: FloatArray
+) -> int:
     """Count the pairs of segments that meet and share no vertex.
 
     `segments` has the rows x and y of the left end, then x and y of the right end, and is sorted
     by the first. Segment i overlaps in x with those after it and before stop[i]. `ends` has two
-    rows of vertices, and `terms` is room for 13 floats.
+    rows of vertices, and `terms` is room for 13 floats. If the points are `coarse`, floats round
+    nothing, so a doubt means that the segments touch.
     """
     total = 0
     for i in range(len(stop)):
@@ -88,8 +91,8 @@ def count_crossings(segments: FloatArray, ends: IntArray, stop: IntArray, terms:
             miss |= (s[j] == u) | (s[j] == v) | (t[j] == u) | (t[j] == v)
             sure += cross
             doubtful += not (cross | miss)
-        if not doubtful:
-            total += sure
+        if coarse or not doubtful:
+            total += sure + doubtful
             continue
 
         for j in range(stop[i] - i - 1):

@@ -16,6 +16,7 @@ from coursekit.result import Reason, Result
 SMALL = 300  # the most vertices for which descent runs on J itself, until it stops falling
 SMALL_STEPS = 5_000
 LARGE_STEPS = 200
+FINE, ROUGH = 1e-15, 2e-5  # tolerances for a small graph, and for the small parts of a large one
 
 MOMENTUM = 0.95
 LEARNING_RATE = 0.6  # as a share of the step that a vertex's own curvature calls for
@@ -69,8 +70,12 @@ def descend(
     pinned: Mask,
     steps: int | None,
     rng: np.random.Generator,
+    tolerance: float = FINE,
 ) -> Result[FloatArray]:
-    """Draw a part of a graph from the `given` points, which are NaN where there are none."""
+    """Draw a part of a graph from the `given` points, which are NaN where there are none.
+
+    A small part stops once a step lowers J by less than the share `tolerance`.
+    """
     small = len(graph) <= SMALL
     budget = Budget(
         "Drawing", steps=steps, seconds=None, default_steps=SMALL_STEPS if small else LARGE_STEPS
@@ -87,7 +92,8 @@ def descend(
             # L-BFGS first tries a step of length 1, so it measures in units that suit the weights.
             # A sound start keeps its own, and so takes the very path that SciPy alone would.
             sound = np.array_equal(points, given) and 0.01 < energy.unit < 100
-            _by_lbfgs(graph, energy, points, pinned, 1.0 if sound else energy.unit, budget, history)
+            unit = 1.0 if sound else energy.unit
+            _by_lbfgs(graph, energy, points, pinned, unit, tolerance, budget, history)
         else:
             _by_momentum(graph, energy, points, pinned, rng, budget, history)
     taken = int(history.arrays()["step"].max(initial=0))
@@ -129,6 +135,7 @@ def _by_lbfgs(
     points: FloatArray,
     pinned: Mask,
     unit: float,
+    tolerance: float,
     budget: Budget,
     history: History,
 ) -> None:
@@ -151,7 +158,12 @@ def _by_lbfgs(
         history.record(budget.taken + 1, intermediate_result.fun * energy.worth)
 
     if budget.steps:
-        limits = {"maxiter": budget.steps, "maxfun": 25 * budget.steps, "ftol": 1e-15, "gtol": 0}
+        limits = {
+            "maxiter": budget.steps,
+            "maxfun": 25 * budget.steps,
+            "ftol": tolerance,
+            "gtol": 0,
+        }
         start = points[free].ravel() / unit
         minimize(
             cost_and_gradient,

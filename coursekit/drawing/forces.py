@@ -6,7 +6,7 @@ import networkx as nx
 import numpy as np
 
 from coursekit.drawing import placing
-from coursekit.drawing.descent import Energy, descend
+from coursekit.drawing.descent import FINE, ROUGH, SMALL, Energy, descend
 from coursekit.drawing.graphs import NumberedGraph, Positions, PositionsLike
 from coursekit.result import Reason, Result
 
@@ -73,8 +73,8 @@ def force_directed(
     fixed
         Vertices that stay where `start` puts them.
     steps
-        The most steps for each component. By default, one of up to 300 vertices descends to a
-        local minimum, and a larger one takes 200 steps.
+        The most steps for each component. By default, a graph of up to 300 vertices descends to a
+        local minimum, and a larger component takes 200 steps.
     seed
         The same seed gives the same drawing.
 
@@ -96,9 +96,10 @@ def force_directed(
     numbered, rng = NumberedGraph.of(graph), np.random.default_rng(seed)
     points, pinned = numbered.start_points(start, fixed)
 
+    tolerance = FINE if len(numbered) <= SMALL else ROUGH
     parts, runs = numbered.parts(pinned), []
     for members, part in parts:
-        run = descend(part, cost, points[members], pinned[members], steps, rng)
+        run = descend(part, cost, points[members], pinned[members], steps, rng, tolerance)
         points[members] = run.x
         runs.append(run)
         if run.reason is Reason.INTERRUPTED:

@@ -90,7 +90,10 @@ def count_crossings(graph: NumberedGraph, points: FloatArray) -> int:
     edges = edges[np.argsort(points[edges[:, 0], 0])]
     segments = points[edges].reshape(-1, 4).T.copy()
     stop = np.searchsorted(segments[0], segments[2], side="right")
-    return crossing_loops.count_crossings(segments, edges.T.copy(), stop, np.empty(13))
+    # No side is in doubt on a grid of 2²³ steps, or when all points are level or upright.
+    in_steps = np.ldexp(points, 23 - 500)
+    coarse = bool((in_steps == in_steps.round()).all() or (points == points[:1]).all(axis=0).any())
+    return crossing_loops.count_crossings(segments, edges.T.copy(), stop, coarse, np.empty(13))
 
 
 def measure_stress(

@@ -37,10 +37,8 @@ def tangle(
 
     Parameters
     ----------
-    graph
-        Any NetworkX graph.
-    positions
-        ``{vertex: (x, y)}`` for every vertex.
+    graph, positions
+        As for `crossings`.
     stress, clearance
         The two weights, 0 or more.
     """

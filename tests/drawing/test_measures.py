@@ -79,6 +79,13 @@ def test_crossings_agree_with_fractions_nearly_on_a_line(seed):
     assert drawing.crossings(graph, at) == plain_crossings(graph, at)
 
 
+@pytest.mark.parametrize("direction", [(0.1, 0), (0, 0.1), (1, 1), (2**19, 2**19 - 1)])
+def test_crossings_agree_with_fractions_exactly_on_a_line(direction):
+    graph = nx.gnm_random_graph(15, 30, seed=0)
+    at = {v: (v * direction[0], v * direction[1]) for v in graph}
+    assert drawing.crossings(graph, at) == plain_crossings(graph, at)
+
+
 def test_any_four_points_on_a_circle_make_one_crossing():
     graph = nx.complete_graph(60)
     assert drawing.crossings(graph, nx.circular_layout(graph)) == math.comb(60, 4)
