@@ -47,7 +47,7 @@ class Map:
         x, y = (low + high) / 2
         # Away from the equator a degree of longitude is shorter than a degree of latitude.
         stretch = 1 / max(np.cos(np.radians(y)), 0.2) if self.on_globe else 1.0
-        margin = 0.68 if len(self.points) <= MOST_NAMES else 0.54
+        margin = 0.68 if len(self.points) <= MOST_NAMES else 0.55
         up = margin * max(high[1] - low[1], (high[0] - low[0]) / stretch / shape) or 1.0
         across = up * stretch * shape
         limits = np.array([[x - across, x + across], [y - up, y + up]])
@@ -118,7 +118,7 @@ def show(cities: Cities, tour: Tour | None = None, *, title: str = "", alt: str 
     chart = Map(axes, cities, shape=1.6 if many else 1.4)
     axes.set_title(title, parse_math=False)
     if many and np.ptp(axes.get_xlim()) == 360:  # The whole world is twice as wide as it is high.
-        figure.set_figheight(4.9)
+        figure.set_figheight(5.1)
     named = ", ".join(map(str, cities.names)) if len(cities) <= MOST_NAMES else "shown as dots"
     joined = "with no route between them yet" if tour is None else "joined in one closed tour"
     if tour is not None:

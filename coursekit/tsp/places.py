@@ -64,7 +64,7 @@ def from_table(table: "pd.DataFrame", **columns: Hashable) -> Cities:
     require_size(len(table), rule)
     names = options["name"]
     if not names and table.index.dtype.kind != "O":  # An index of text holds the names already.
-        names = [heading for heading, held in table.dtypes.items() if held.kind == "O"]
+        names = [key for key, held in table.items() if held.dtype.kind == "O" and held.is_unique]
     coordinates = table[[options[role][0] for role in roles]]
     if coordinates.shape[1] != 2:
         raise ValueError(f"The headings {list(coordinates.columns)} repeat. Rename the extra one.")

@@ -25,6 +25,10 @@ def test_names_in_the_index_win_over_other_text():
     assert tsp.from_table(TABLE.assign(country="?").set_index("name")).names[0] == "Zürich"
 
 
+def test_a_column_of_notes_is_not_taken_for_names():
+    assert tsp.from_table(TABLE.drop(columns="name").assign(note="seen")).names == [0, 1, 2]
+
+
 def test_x_and_y_are_flat_and_can_be_chosen():
     flat = pd.DataFrame({"Y": [0, 0, 4], "X": [0, 3, 3]})
     assert tsp.length(flat, [0, 1, 2]) == 12
