@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from time import perf_counter
 from typing import TYPE_CHECKING
 
@@ -61,20 +61,18 @@ def anneal(
     cooling = None if temperature is None else Cooling.from_pair(temperature)
     rng = np.random.default_rng(seed)
     default_steps = len(cities) + min(1_000 + 10 * len(cities), 50_000)
-    budget = Budget("Annealing", steps=steps, seconds=seconds, default_steps=default_steps)
+    allow = partial(Budget, "Annealing", steps=steps, default_steps=default_steps)
+    allow(seconds=seconds)  # A bad budget is refused even where no search is needed.
     begun = perf_counter()
     places, in_full = _distinct_places(cities)
     if (shortest := exact_tour(places)) is not None:
         return _result(cities, in_full(shortest), 0, Reason.EXACT)
 
-    deadline = math.inf
-    if seconds is not None:
-        left = max(0.0, seconds - (perf_counter() - begun))
-        _load_compiled_code()  # The clock stops for this.
-        budget = Budget("Annealing", steps=None, seconds=left, default_steps=0)
-        deadline = perf_counter() + left
-        if _set_up_seconds(places) > left:
-            return _result(cities, in_full(np.arange(len(places))), 0, Reason.OUT_OF_TIME)
+    left = math.inf if seconds is None else max(0.0, seconds - (perf_counter() - begun))
+    _load_compiled_code()  # The clock stops for this, and starts again with the time that is left.
+    budget, deadline = allow(seconds=None if seconds is None else left), perf_counter() + left
+    if seconds is not None and _set_up_seconds(places) > left:
+        return _result(cities, in_full(np.arange(len(places))), 0, Reason.OUT_OF_TIME)
 
     annealer = _set_up(places, deadline)
     if cooling is None:

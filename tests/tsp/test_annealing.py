@@ -130,6 +130,7 @@ def test_barred_roads_do_not_blur_the_others():
 
 
 def test_an_interrupt_returns_the_best_so_far(monkeypatch):
+    tsp.anneal(scatter(10), steps=1)
     take_steps, rounds = Annealer.take_steps, itertools.count()
 
     def interrupted(*arguments):
