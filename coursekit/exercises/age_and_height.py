@@ -100,11 +100,12 @@ cost.mistake(OWN_DATA, lambda theta, x, y: cost(theta, AGES, HEIGHTS))
 _COST_OF_B = cost((75, 7), AGES, HEIGHTS)
 cost_of_b = question(
     _COST_OF_B,
-    tolerance=0.01,
+    tolerance=0.005,
     why="The squared errors add up to 133.17, and 133.17 / 18 = 7.40. The write-up is wrong.",
     hints=["B is θ = (75, 7). Call your own `cost` on it, or repeat the table for B."],
 )
 cost_of_b.mistake("That is the write-up's figure. Work it out before you trust it.", 4.41)
+cost_of_b.mistake("Nearly. Round the last digit, rather than cutting the number short.", 7.39)
 cost_of_b.mistake(M_FOR_2M, 2 * _COST_OF_B)
 cost_of_b.mistake(UNDIVIDED, 18 * _COST_OF_B)
 cost_of_b.mistake("That is the cost of line A.", cost((80, 5), AGES, HEIGHTS))
@@ -164,6 +165,11 @@ best_on_grid.mistake(
     "You always return the last pair. Do you update the lowest cost when you update the pair?",
     lambda a, b, x, y: (a[-1], b[-1]),
 )
+best_on_grid.mistake(
+    "Nothing came back. Is `return` missing, or does the lowest cost so far start too low for "
+    "any line to beat it? Start it at `np.inf`.",
+    lambda a, b, x, y: next(((i, s) for i in a for s in b if cost((i, s), x, y) < 0), None),
+)
 best_on_grid.mistake("Put the intercept first.", lambda a, b, x, y: best_on_grid(a, b, x, y)[::-1])
 
 
@@ -194,4 +200,8 @@ best_intercept.mistake(
 best_intercept.mistake(
     "That puts the line through the first point. All the points have a say.",
     lambda slope, x, y: y[0] - slope * x[0],
+)
+best_intercept.mistake(
+    "That is the total of what the examples ask for. Divide by their number.",
+    lambda slope, x, y: np.sum(y - slope * x),
 )

@@ -1,6 +1,7 @@
 """Exercises on minimising a cost within limits."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -99,6 +100,20 @@ violation.mistake(
     ),
 )
 violation.mistake(
+    "You charge for the missed order once for every plant. Keep that term outside the sum.",
+    lambda theta, capacity, order: (
+        violation(theta, capacity, order) + (len(theta) - 1) * (theta.sum() - order) ** 2
+    ),
+)
+violation.mistake(
+    "You add the plants' breaches and then square. Square each one first.",
+    lambda theta, capacity, order: (
+        (theta - capacity).clip(0).sum() ** 2
+        + (-theta).clip(0).sum() ** 2
+        + (theta.sum() - order) ** 2
+    ),
+)
+violation.mistake(
     "Square each breach before you add them.",
     lambda theta, capacity, order: (
         np.abs(theta - theta.clip(0, capacity)).sum() + abs(theta.sum() - order)
@@ -163,10 +178,10 @@ def _unprojected(gradient: Function, project: Function, *rest: Any) -> Any:
     return projected_descent(gradient, lambda theta: theta, *rest)
 
 
-def _projected_first(gradient: Function, project: Function, theta: Any, *rest: Any) -> Any:
-    alpha, steps = rest
+def _projected_first(*case: Any, gradient_inside: bool) -> Any:
+    gradient, project, theta, alpha, steps = case
     for _ in range(steps):
-        theta = project(theta) - alpha * gradient(project(theta))
+        theta = project(theta) - alpha * gradient(project(theta) if gradient_inside else theta)
     return theta
 
 
@@ -177,9 +192,11 @@ projected_descent.mistake(
     "You project only once, at the end. Do it after every step.",
     lambda gradient, project, *rest: project(_unprojected(gradient, project, *rest)),
 )
-projected_descent.mistake(
-    "You project and then step, so you can end outside the fence. Step first.", _projected_first
-)
+for _inside in (True, False):
+    projected_descent.mistake(
+        "You project and then step, so you can end outside the fence. Step first.",
+        partial(_projected_first, gradient_inside=_inside),
+    )
 projected_descent.mistake(
     "You walk uphill. Subtract the gradient.",
     lambda gradient, *rest: projected_descent(lambda theta: -gradient(theta), *rest),
@@ -259,4 +276,12 @@ cheapest_plan.mistake(
 cheapest_plan.mistake(
     "You fill the plants in order of a. But a plant gets dearer as it fills, so they must share.",
     lambda a, b, capacity, order: cheapest_plan(a, 1e-3 * b, capacity, order),
+)
+cheapest_plan.mistake(
+    "That is μ itself. Return the output of each plant at that μ.",
+    lambda a, b, capacity, order: plants.Firm([], a, b, capacity, order).level(),
+)
+cheapest_plan.mistake(
+    "`/ 2 * b` multiplies by b. Write `/ (2 * b)`.",
+    lambda a, b, capacity, order: cheapest_plan(a, 1 / b, capacity, order),
 )

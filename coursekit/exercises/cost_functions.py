@@ -47,6 +47,10 @@ weighted_distance.mistake(
     lambda d, s, t: 2 * weighted_distance(d, s, t),
 )
 weighted_distance.mistake(
+    "Without `axis=1`, `np.linalg.norm` gives one length for the whole table, not one a shop.",
+    lambda d, s, t: np.linalg.norm(s - d) * t.sum(),
+)
+weighted_distance.mistake(
     "Those are squared distances: the square root is missing.",
     lambda d, s, t: t @ _distances(d, s) ** 2,
 )
@@ -65,8 +69,8 @@ ambulance.mistake("The maps show three different sites, so the choice does matte
 
 moves_the_depot = question(
     "d",
-    why="The first three keep every pair of candidates in the same order. Squaring each "
-    "distance before adding changes how the shops are weighed against each other.",
+    why="The first three keep every pair of candidates in the same order. Taking each "
+    "root before adding makes long drives count for less, and moves the depot right up to a shop.",
     hints=["For each change, ask: could a candidate that was cheaper become the dearer one?"],
 )
 moves_the_depot.mistake("A fixed charge lifts the whole landscape and keeps its shape.", "a")
@@ -90,6 +94,18 @@ def out_of_reach(depot: FloatArray, shops: FloatArray, reach: float) -> int:
 out_of_reach.mistake(
     "You count the shops that are served. That is a score to raise; a cost counts the others.",
     lambda d, s, r: np.sum(_distances(d, s) <= r),
+)
+out_of_reach.mistake(
+    "You count the near shops. The van cannot serve those that are further away than `reach`.",
+    lambda d, s, r: np.sum(_distances(d, s) < r),
+)
+out_of_reach.mistake(
+    "A mask has an entry for every shop, True or False. Count only the True ones.",
+    lambda d, s, r: len(s),
+)
+out_of_reach.mistake(
+    "You compare with a fixed distance. Use the `reach` that is passed in.",
+    lambda d, s, r: out_of_reach(d, s, 5),
 )
 out_of_reach.mistake(
     "A shop exactly at the limit can still be reached.",
@@ -130,13 +146,16 @@ def _walk_at_work(answer: Callable[..., Any]) -> Picture:
         (_bowl, 5.0, 0.5),
         (_two_valleys, 3.0, 0.25),
         (_two_valleys, -0.5, 0.25),
+        (_two_valleys, 0.0, 0.5),  # On the ridge both neighbours are lower: first the west is
+        (_two_valleys, 0.25, 1.0),  # the cheaper, and then the east.
         (_level, 2.0, 1.0),
     ],
     hints=[
         "Inside a loop, find the cheaper of `theta - step` and `theta + step`.",
         "If it is not strictly cheaper than `theta`, return `theta`. Otherwise move there.",
     ],
-    endless="Move only when a neighbour is strictly lower, or level ground is walked for ever.",
+    endless="Move only when a neighbour is strictly lower, or level ground is walked for ever. "
+    "And move to the neighbour's position, not to its cost.",
     draw=_walk_at_work,
 )
 def walk_downhill(cost: Callable[[float], float], start: float, step: float) -> float:
@@ -148,13 +167,23 @@ def walk_downhill(cost: Callable[[float], float], start: float, step: float) -> 
         theta = neighbour
 
 
-def _only_east(cost: Callable[[float], float], start: float, step: float) -> float:
-    while cost(start + step) < cost(start):
-        start += step
-    return start
+def _first_lower(*directions: int) -> Callable[..., float]:
+    """A walker who looks in these directions in turn, and takes the first that leads down."""
+
+    def walk(cost: Callable[[float], float], theta: float, step: float) -> float:
+        while lower := [way for way in directions if cost(theta + way * step) < cost(theta)]:
+            theta += lower[0] * step
+        return theta
+
+    return walk
 
 
-walk_downhill.mistake("You look in one direction only. Try both neighbours.", _only_east)
+for _way in (1, -1):
+    walk_downhill.mistake("You look in one direction only. Try both.", _first_lower(_way))
+    walk_downhill.mistake(
+        "You take the first neighbour that is lower. When both are, take the cheaper.",
+        _first_lower(_way, -_way),
+    )
 walk_downhill.mistake(
     "You take one step and stop. Repeat until neither neighbour is lower.",
     lambda cost, start, step: min(start, start - step, start + step, key=cost),

@@ -10,7 +10,7 @@ from coursekit.arrays import FloatArray
 from coursekit.exercises import age_and_height
 from coursekit.exercises.age_and_height import AGES, HEIGHTS, LINES_AND_DATA, OWN_DATA, THREE, TWO
 from coursekit.exercises.checker import exercise, question
-from coursekit.figures import valley
+from coursekit.figures import narrow_valley
 from coursekit.figures.picture import Picture
 
 
@@ -60,7 +60,7 @@ gradient.mistake(OWN_DATA, lambda theta, x, y: gradient(theta, AGES, HEIGHTS))
 def _descent_at_work(answer: Callable[..., Any]) -> Picture:
     counts = [*range(13), 30, 100, 300, 1000]
     walk = [answer(np.array([66.0, 6.4]), AGES.copy(), HEIGHTS.copy(), 0.04, n) for n in counts]
-    return valley.trails(AGES, HEIGHTS, {"Your descent: 1,000 steps at α = 0.04": walk})
+    return narrow_valley.trails(AGES, HEIGHTS, {"Your descent: 1,000 steps at α = 0.04": walk})
 
 
 @exercise(
@@ -149,10 +149,9 @@ standardise.mistake(
 )
 standardise.mistake("That is centred. Now divide by the spread.", lambda x: x - x.mean())
 standardise.mistake("That is scaled. Subtract the mean first.", lambda x: x / x.std())
-standardise.mistake(
-    "You use the mean and spread of the lesson's ages. Take them from the `x` that is passed in.",
-    lambda x: (x - AGES.mean()) / AGES.std(),
-)
+OWN_SCALE = "You use the mean and spread of the lesson's ages. Take them from the `x` passed in."
+standardise.mistake(OWN_SCALE, lambda x: (x - AGES.mean()) / AGES.std())
+standardise.mistake(OWN_SCALE, lambda x: (x - AGES.mean()) / AGES.std().round(2))
 
 
 @exercise(
@@ -200,12 +199,13 @@ in_original_units.mistake(
 _INTERCEPT, _SLOPE = regression.fit(AGES, HEIGHTS).x
 height_at_30 = question(
     float(_INTERCEPT + 30 * _SLOPE),
-    tolerance=1,
+    tolerance=0.5,
     why="75.343 + 6.382 × 30 is about 267 cm, well above the top of a door.",
     hints=["The best line is h(x) = 75.343 + 6.382x."],
 )
 height_at_30.mistake("That is the growth alone. Add the intercept.", 30 * _SLOPE)
-height_at_30.mistake("That is a sensible height. What does the line say?", 163.3)
+height_at_30.mistake("That is a sensible height. What does the line say?", 163)
+height_at_30.mistake("Nearly. Keep more digits of θ, and round only at the end.", 266)
 height_at_30.mistake("That is in metres. Give centimetres.", 2.67)
 height_at_30.mistake(
     "Those parameters belong to the standardised age. Use the line in years.",

@@ -1,13 +1,14 @@
-"""Exercises on gradient descent."""
+"""Exercises on gradient descent. The two on finding a gradient come from `derivatives`."""
 
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
-from coursekit.arrays import FloatArray
 from coursekit.exercises.checker import exercise, question
-from coursekit.figures import valleys
+from coursekit.exercises.derivatives import estimate_gradient as estimate_gradient
+from coursekit.exercises.derivatives import gradient_of_k as gradient_of_k
+from coursekit.figures import descent
 from coursekit.figures.picture import Picture
 
 Function = Callable[[Any], Any]
@@ -33,6 +34,16 @@ def _quartic_slope(x: Any) -> Any:
     return 4 * x**3
 
 
+def _ripples(x: Any) -> Any:
+    """−cos(2x)"""
+    return -np.cos(2 * x)
+
+
+def _ripples_slope(x: Any) -> Any:
+    """2 sin(2x)"""
+    return 2 * np.sin(2 * x)
+
+
 UPHILL = "You walk uphill. The slope points up, so subtract it."
 OWN_SLOPE = "You use the lesson's own valley. Call the `slope` that is passed in."
 
@@ -56,6 +67,10 @@ next_point.mistake(
 next_point.mistake(
     "That is α times the slope. Now subtract it from x.", lambda slope, x, alpha: alpha * slope(x)
 )
+next_point.mistake(
+    "`slope` is a function, not a number. Call it, as `slope(x)`.",
+    lambda slope, x, alpha: x - alpha * slope,
+)
 next_point.mistake(OWN_SLOPE, lambda slope, x, alpha: next_point(_bowl_slope, x, alpha))
 
 
@@ -65,12 +80,13 @@ def _descent_at_work(answer: Callable[..., Any]) -> Picture:
         + [answer(_bowl_slope, 5.0, alpha, 0.01, limit)[0] for limit in range(1, 40)]
         for alpha in (0.1, 0.85)
     }
-    return valleys.walks(_bowl, paths)
+    return descent.walks(_bowl, paths)
 
 
 @exercise(
     cases=[
         (_bowl_slope, 5.0, 0.25, 0.5, 100),
+        (_bowl_slope, 4.0, 0.25, 0.5, 100),  # The third step is exactly the tolerance.
         (_bowl_slope, 12.0, 0.1, 0.01, 100),
         (_bowl_slope, 5.0, 0.03, 5e-6, 1000),
         (_bowl_slope, 5.0, 1.0, 0.001, 25),
@@ -129,6 +145,14 @@ descend.mistake(
     "You compare the slope with the tolerance. The rule is about the step, α times the slope.",
     _descend_but(size=lambda step, alpha: abs(step / alpha)),
 )
+descend.mistake(
+    "A step exactly as long as the tolerance ends the walk too. Use `<=`.",
+    _descend_but(size=lambda step, alpha: np.nextafter(abs(step), np.inf)),
+)
+descend.mistake(
+    "When the steps run out, nothing comes back. Put a `return` after the loop as well.",
+    lambda *case: None if descend(*case)[1] == case[-1] else descend(*case),
+)
 descend.mistake("You never stop early. Test each step.", _descend_but(size=lambda *_: np.inf))
 descend.mistake(
     "You allow one step more than `max_steps`.", lambda *case: descend(*case[:-1], case[-1] + 1)
@@ -152,95 +176,6 @@ one_step_rate.mistake("That rate bounces for ever. Did you lose the 2 in the der
 one_step_rate.mistake("A steeper slope makes longer steps already, so α must shrink.", 2.5)
 
 
-@exercise(
-    cases=[(np.array([3.0, 2.0]),), (np.array([-2.0, 0.5]),), (np.array([0.0, 4.0]),)],
-    hints=[
-        "For the first entry, treat x₁ as a fixed number, such as 7, and differentiate.",
-        "x₀ appears in the first term only. x₁ appears in both, so its derivative has two terms.",
-    ],
-)
-def gradient_of_k(x: FloatArray) -> FloatArray:
-    return np.array([2 * x[0] * x[1], x[0] ** 2 + 6 * x[1]])
-
-
-gradient_of_k.mistake("Put the derivative for x₀ first.", lambda x: gradient_of_k(x)[::-1])
-gradient_of_k.mistake(
-    "The first term changes with x₁ too, so it belongs in the second entry as well.",
-    lambda x: [2 * x[0] * x[1], 6 * x[1]],
-)
-for _second in (0, 1):
-    gradient_of_k.mistake(
-        "Holding x₁ fixed does not remove it from a product: it stays, as a constant factor.",
-        lambda x, keeps=_second: [2 * x[0], keeps * x[0] ** 2 + 6 * x[1]],
-    )
-gradient_of_k.mistake(
-    "A term without x₀ is a constant when x₀ moves, so it adds nothing to the first entry.",
-    lambda x: gradient_of_k(x) + [3 * x[1] ** 2, 0],
-)
-gradient_of_k.mistake(
-    "The derivative of 3x₁² has a factor of 2.", lambda x: gradient_of_k(x) - [0, 3 * x[1]]
-)
-gradient_of_k.mistake(
-    "Keep the two partial derivatives apart, as a pair.", lambda x: gradient_of_k(x).sum()
-)
-
-
-def _product(x: FloatArray) -> float:
-    """x₀²·x₁"""
-    return x[0] ** 2 * x[1]
-
-
-def _cubes(x: FloatArray) -> float:
-    """the sum of the cubes"""
-    return np.sum(np.asarray(x) ** 3)
-
-
-@exercise(
-    cases=[
-        (_product, np.array([3.0, 2.0]), 0.1),
-        (_cubes, np.array([1.0, -2.0, 0.5]), 0.5),
-        (_cubes, np.array([2.0, 0.0, -1.0, 4.0]), 0.01),
-    ],
-    hints=[
-        "For each position j, make a nudge: an array of zeros with `epsilon` at position j.",
-        "That entry of the answer is `(cost(x + nudge) - cost(x - nudge)) / (2 * epsilon)`.",
-    ],
-    keeps_inputs=True,
-)
-def estimate_gradient(cost: Function, x: FloatArray, epsilon: float) -> FloatArray:
-    nudges = epsilon * np.eye(len(x))  # Each row nudges one parameter.
-    return np.array([(cost(x + nudge) - cost(x - nudge)) / (2 * epsilon) for nudge in nudges])
-
-
-def _one_sided(cost: Function, x: FloatArray, epsilon: float) -> FloatArray:
-    return np.array([cost(x + nudge) - cost(x) for nudge in epsilon * np.eye(len(x))]) / epsilon
-
-
-estimate_gradient.mistake(
-    "The two points are 2ε apart, and you divide by ε.", lambda *case: 2 * estimate_gradient(*case)
-)
-estimate_gradient.mistake(
-    "`/ 2 * epsilon` multiplies by ε. Write `/ (2 * epsilon)`.",
-    lambda cost, x, epsilon: epsilon**2 * estimate_gradient(cost, x, epsilon),
-)
-estimate_gradient.mistake(
-    "You nudge one way only. That is a fair estimate, but nudging both ways is far closer.",
-    _one_sided,
-)
-estimate_gradient.mistake(
-    "Your lower point is x itself. If you add ε and then subtract it, you are only back at x.",
-    lambda *case: _one_sided(*case) / 2,
-)
-estimate_gradient.mistake(
-    "You nudge every parameter at once. Nudge one at a time, and hold the others still.",
-    lambda cost, x, epsilon: (cost(x + epsilon) - cost(x - epsilon)) / (2 * epsilon),
-)
-estimate_gradient.mistake(
-    "Your two points are the same array: `up = x` makes no copy. Use `x.copy()`.",
-    lambda cost, x, epsilon: np.zeros(len(x)),
-)
-
-
 two_runs = question(
     "c",
     why="Every local minimum has a slope of zero, however high it lies. Taking a step needs only "
@@ -260,7 +195,7 @@ def _caution_at_work(answer: Callable[..., Any]) -> Picture:
         "Yours, from α = 1.7": [5.0]
         + [answer(_bowl, _bowl_slope, 5.0, 1.7, tries) for tries in range(1, 20)],
     }
-    return valleys.walks(_bowl, paths, span=(0, 16))
+    return descent.walks(_bowl, paths, span=(0, 16))
 
 
 @exercise(
@@ -270,6 +205,7 @@ def _caution_at_work(answer: Callable[..., Any]) -> Picture:
         (_bowl, _bowl_slope, 5.0, 1.0, 2),
         (_bowl, _bowl_slope, 12.0, 7.0, 6),
         (_quartic, _quartic_slope, 2.0, 0.9, 8),
+        (_ripples, _ripples_slope, 1.0, 1.5, 4),  # A good step, and then one that climbs a little.
     ],
     hints=[
         "Keep the landing place in a variable of its own, until you know its cost.",
@@ -293,14 +229,20 @@ def cautious_descent(
 def _cautious_but(
     moves: Callable[[float], bool] = lambda rise: rise < 0,
     halves: Callable[[float], bool] = lambda rise: rise >= 0,
+    restores: bool = False,
+    compares_with_start: bool = False,
 ) -> Callable[..., float]:
-    """Cautious descent with another rule for when to move, or for when to halve α."""
+    """Cautious descent with another rule for when to move, or for what becomes of α."""
 
     def walk(cost: Function, slope: Function, x: float, alpha: float, tries: int) -> float:
+        start, first_alpha = x, alpha
         for _ in range(tries):
             landing = x - alpha * slope(x)
-            rise = cost(landing) - cost(x)
-            x, alpha = landing if moves(rise) else x, alpha / 2 if halves(rise) else alpha
+            rise = cost(landing) - cost(start if compares_with_start else x)
+            if moves(rise):
+                x, alpha = landing, first_alpha if restores else alpha
+            if halves(rise):
+                alpha /= 2
         return x
 
     return walk
@@ -320,6 +262,14 @@ cautious_descent.mistake(
 cautious_descent.mistake(
     "You accept a step to an equal cost, and so can bounce for ever. Ask for a lower one.",
     _cautious_but(moves=lambda rise: rise <= 0, halves=lambda rise: rise > 0),
+)
+cautious_descent.mistake(
+    "You go back to the first α after a good step. Once halved, it stays halved.",
+    _cautious_but(restores=True),
+)
+cautious_descent.mistake(
+    "You compare with the cost at the start. Compare with the cost where you now stand.",
+    _cautious_but(compares_with_start=True),
 )
 cautious_descent.mistake(
     "You return the final cost. Return x.", lambda cost, *rest: cost(cautious_descent(cost, *rest))

@@ -41,6 +41,11 @@ mae.mistake(
     lambda y, theta: abs(np.mean(theta - y)),
 )
 mae.mistake("That is the MSE. Do not square.", lambda y, theta: np.mean((theta - y) ** 2))
+mae.mistake(
+    "You divide by the lesson's own m. Count the targets that are passed in, with `len(y)`.",
+    lambda y, theta: mae(y, theta) * len(y) / len(TIMES),
+)
+mae.mistake("Do not round: return the full value.", lambda y, theta: round(mae(y, theta), 2))
 mae.mistake(OWN_DATA, lambda y, theta: mae(TIMES, theta))
 
 
@@ -72,11 +77,16 @@ rmse.mistake(
     "You average the errors before squaring them, so they cancel.",
     lambda y, theta: abs(np.mean(theta - y)),
 )
+rmse.mistake(
+    "`** 1 / 2` raises to the power 1 and then halves. Write `** 0.5`, or use `np.sqrt`.",
+    lambda y, theta: rmse(y, theta) ** 2 / 2,
+)
 rmse.mistake(OWN_DATA, lambda y, theta: rmse(TIMES, theta))
 
 
 factors = question(
     (60, 3600, 60),
+    tolerance=0.1,
     why="Every error grows 60 times, so every square grows 3,600 times, and the root brings that "
     "back to 60. An MSE means nothing until you know its units.",
     hints=["What happens to one error? And to its square? And to the root of that?"],
@@ -85,6 +95,7 @@ factors.mistake("The MSE is in units squared, so it grows by more than the rest.
 factors.mistake("The root undoes the squaring of the units.", (60, 3600, 3600))
 factors.mistake("These measures have units, so their values change with the units.", (1, 1, 1))
 factors.mistake("Squaring a factor multiplies it by itself, and not by two.", (60, 120, 60))
+factors.mistake("The RMSE is the root of the MSE, not of the MAE.", (60, 3600, 60**0.5))
 factors.mistake("Give them in the order MAE, MSE, RMSE.", (60, 60, 3600))
 
 

@@ -20,46 +20,28 @@ MODELS_AND_DATA = [
 ]
 
 
-@exercise(
-    cases=[(theta, X) for theta, X, _ in MODELS_AND_DATA]
-    + [(np.array([5.0, 1.0, -2.0]), np.array([[1.0, 2.0], [4.0, 3.0]]))],
-    hints=[
-        "`theta[0]` is the intercept, and `theta[1:]` holds one parameter for each column.",
-        "`X @ v` takes the dot product of every row of `X` with `v`.",
-    ],
+by_hand = question(
+    130,
+    why="At 8.5 the feature u is 0.5 and u² is 0.25, so h = 115 + 32 × 0.5 − 4 × 0.25 = 130 cm.",
+    hints=["Turn the age into u first. The two features are then u and u²."],
 )
-def predict(theta: FloatArray, X: FloatArray) -> FloatArray:
-    return theta[0] + X @ theta[1:]
+by_hand.mistake("You put in the age itself. The features are powers of u = (x − 6) / 5.", 98)
+by_hand.mistake("The second feature is u², and you use u twice.", 129)
+by_hand.mistake("θ₂ is negative, so its term lowers the curve.", 132)
+by_hand.mistake("Square u alone, and then multiply by θ₂.", 135)
+by_hand.mistake("You subtract 6 from the age, and do not divide by 5.", 170)
+by_hand.mistake("That is the straight part. Add the term in u².", 131)
 
 
-predict.mistake("You leave out the intercept, `theta[0]`.", lambda theta, X: X @ theta[1:])
-predict.mistake(
-    "`*` multiplies entry by entry. Each row's products must also be added up, as `@` does.",
-    lambda theta, X: theta[0] + X * theta[1:],
-)
-predict.mistake(
-    "θ has one more entry than X has columns. Keep `theta[0]` apart, and use `theta[1:]` with X.",
-    lambda theta, X: X @ theta,
-)
-predict.mistake(
-    "The intercept is the first entry of θ, not the last.",
-    lambda theta, X: theta[-1] + X @ theta[:-1],
-)
-predict.mistake(
-    "You use only the first feature. Every column of X has its own parameter.",
-    lambda theta, X: theta[0] + theta[1] * X[:, 0],
-)
-
-
-more_examples = question(
+perfect_fit = question(
     "d",
     why="A polynomial of degree 19 has 20 parameters, enough to pass through any 20 points with "
     "different ages. It would do so for random heights too, so its zero says nothing about growth.",
     hints=["Count the parameters. Would the cost be any higher if the heights were shuffled?"],
 )
-more_examples.mistake("Would the cost have been any higher with faulty measurements?", "a")
-more_examples.mistake("The cost looks only at the 20 ages measured, and not between them.", "b")
-more_examples.mistake("Zero really is the lowest cost, so the search has done its job.", "c")
+perfect_fit.mistake("Would the cost have been any higher with faulty measurements?", "a")
+perfect_fit.mistake("The cost looks only at the 20 ages measured, and not between them.", "b")
+perfect_fit.mistake("Zero really is the lowest cost, so the search has done its job.", "c")
 
 
 SPLITS = [
@@ -96,6 +78,11 @@ held_out_cost.mistake(
 held_out_cost.mistake(
     "The two sets have changed places. Fit to `X` and `y`, and score on the new examples.",
     lambda X, y, X_new, y_new: held_out_cost(X_new, y_new, X, y),
+)
+held_out_cost.mistake(
+    "`regression.cost` wants θ, the features and the targets, in that order. "
+    "θ is the `.x` of the result that `regression.fit` returns.",
+    lambda X, y, X_new, y_new: regression.cost(regression.fit(X, y), X_new, y_new),
 )
 held_out_cost.mistake(
     "That is the MSE. The cost J is half of it.", lambda *split: 2 * held_out_cost(*split)
@@ -138,6 +125,14 @@ regularised_cost.mistake(
 )
 regularised_cost.mistake(
     "B is divided by m rather than 2m.", lambda t, X, y, p: regularised_cost(t, X, y, 2 * p)
+)
+regularised_cost.mistake(
+    "A mean of the squared parameters divides by their number. B divides by 2m, for m examples.",
+    lambda t, X, y, p: regularised_cost(t, X, y, p * len(y) / len(t[1:])),
+)
+regularised_cost.mistake(
+    "`/ 2 * m` divides by 2 and then multiplies by m. Write `/ (2 * m)`.",
+    lambda t, X, y, p: regularised_cost(t, X, y, p * len(y) ** 2),
 )
 regularised_cost.mistake(
     "You leave out λ. Multiply B by `penalty`.", lambda t, X, y, p: regularised_cost(t, X, y, 1)
@@ -200,3 +195,19 @@ leave_one_out.mistake(
 leave_one_out.mistake(
     "The cost of one example is half its squared error.", lambda X, y: 2 * leave_one_out(X, y)
 )
+
+
+def _reshaped(rest: Callable[..., Any], one: Callable[..., Any]) -> Callable[..., Any]:
+    """Leave-one-out that takes the other rows by `rest(array, i)`, and row i by `one`."""
+    return lambda X, y: np.mean(
+        [held_out_cost(rest(X, i), rest(y, i), one(X, i), one(y, i)) for i in range(len(y))]
+    )
+
+
+SHAPES = (
+    "The features must stay a table, with one target for each row. `X[i]` is not a table, "
+    "`np.delete` needs `axis=0`, and `+` adds arrays rather than joining them. Use a mask."
+)
+leave_one_out.mistake(SHAPES, _reshaped(lambda a, i: np.delete(a, i, 0), lambda a, i: a[i]))
+leave_one_out.mistake(SHAPES, _reshaped(np.delete, lambda a, i: a[[i]]))
+leave_one_out.mistake(SHAPES, _reshaped(lambda a, i: a[:i] + a[i + 1 :], lambda a, i: a[[i]]))

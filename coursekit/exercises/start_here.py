@@ -16,6 +16,7 @@ def square(x: float) -> float:
 
 square.mistake("That doubles the number. A square multiplies it by itself.", lambda x: 2 * x)
 square.mistake("In Python a power is written `**`, not `^`.", lambda x: x ^ 2)
+square.mistake("That is the square root. A square is the number times itself.", np.sqrt)
 square.mistake("That is the number itself. Multiply it by itself.", lambda x: x)
 
 ARRAYS = [(np.array([1.0, 2.0]),), (np.array([3.0, -1.0, 0.5]),), (np.arange(5.0),)]
@@ -42,6 +43,7 @@ shape = question(
 shape.mistake("That is what `axis=1` leaves: one sum for each row.", (100,))
 shape.mistake("That is the shape before the sum. One axis goes.", (100, 3))
 shape.mistake("The summed axis does not shrink to length 1: it goes altogether.", (1, 3))
+shape.mistake("The sums make a plain list, with one axis, and not a column.", (3, 1))
 shape.mistake("A shape is a tuple. With one entry it needs a comma, as in `(7,)`.", 3)
 
 
@@ -59,6 +61,7 @@ def count_above(values: FloatArray, limit: float) -> int:
 
 count_above.mistake("An entry equal to the limit is not above it.", lambda v, t: np.sum(v >= t))
 count_above.mistake("You add those entries up. Count them instead.", lambda v, t: v[v > t].sum())
+count_above.mistake("Those are the entries themselves. Count them.", lambda v, t: v[v > t])
 count_above.mistake("You count the entries below the limit.", lambda v, t: np.sum(v < t))
 count_above.mistake(
     "A comparison has an entry for every value, True or False. Count only the True ones.",
@@ -92,4 +95,12 @@ predict.mistake(
 predict.mistake(
     "Put the table on the left of `@`, so that each of its rows meets the weights.",
     lambda t, X: t[0] + t[1:] @ X,
+)
+predict.mistake(
+    "You add up the whole table. Each row needs its own sum: use `@`, or name an axis.",
+    lambda t, X: t[0] + np.sum(X * t[1:]),
+)
+predict.mistake(
+    "You use exactly two columns, and `X` may have any number. `@` takes them all.",
+    lambda t, X: t[0] + X[:, :2] @ t[1:3],
 )

@@ -1,6 +1,7 @@
 """A depot among its shops, and the shapes that its cost can take."""
 
 from collections.abc import Callable, Mapping, Sequence
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -81,11 +82,11 @@ def landscapes(shops: ArrayLike, costs: Mapping[str, MapCost]) -> Picture:
         levels = sorted({float(f"{step:.2g}") for step in steps})
         contour_map(axes, east, north, values, levels, labelled=len(costs) == 1)
         _draw_shops(axes, shops, named=False)
-        lowest = np.unravel_index(values.argmin(), values.shape)
-        axes.plot(east[lowest], north[lowest], **style.BEST_MARK)
+        lowest = _lowest_near(cost, east.flat[values.argmin()], north.flat[values.argmin()])
+        axes.plot(*lowest, **style.BEST_MARK)
         axes.set(title=name)
         axes.label_outer()
-        told.append(f"{name}: the contours close in on ({east[lowest]:g}, {north[lowest]:g}).")
+        told.append(f"{name}: the contours close in on ({lowest[0]:g}, {lowest[1]:g}).")
     return picture(figure, " ".join(told))
 
 
@@ -144,6 +145,12 @@ def walks(cost: RoadCost, starts: Sequence[float], ends: Sequence[float]) -> Pic
     return picture(figure, "Each walk slides to the bottom of the valley that it started in.")
 
 
+def _lowest_near(cost: MapCost, east: float, north: float) -> tuple[float, ...]:
+    """The best site close to this one, to a tenth of a kilometre."""
+    ticks = (spaced(round(km, 1) - 0.5, round(km, 1) + 0.5, 0.1) for km in (east, north))
+    return min(product(*ticks), key=cost)
+
+
 def _names(places: FloatArray) -> list[str]:
     return [chr(ord("A") + index) for index in range(len(places))]
 
@@ -152,7 +159,7 @@ def _draw_shops(axes: Axes, shops: ArrayLike, *, named: bool) -> FloatArray:
     places = np.array(shops, dtype=float)
     axes.plot(*places.T, **style.DATA_MARK)
     for name, (east, north) in zip(_names(places) if named else [], places, strict=False):
-        axes.annotate(name, (east, north), (-12, -4), textcoords="offset points")
+        axes.annotate(name, (east, north), (-14, -3), textcoords="offset points")
     axes.set(xlim=SIDE, ylim=SIDE, aspect="equal", xlabel="km east", ylabel="km north")
     axes.set(xticks=range(0, 15, 2), yticks=range(0, 15, 2))
     return places

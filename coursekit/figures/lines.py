@@ -133,6 +133,7 @@ def bowl(x: ArrayLike, y: ArrayLike) -> Picture:
     left.plot_surface(a, b, costs, cmap=style.LANDSCAPE, ec=style.GREY, lw=0.3, shade=False)
     left.set(xlabel="θ₀", ylabel="θ₁", zlabel="J (cm²)", title="The cost as a surface")
     left.set(xticks=[60, 75, 90], yticks=[4, 6, 8], zticks=[0, 200, 400])
+    left.xaxis.labelpad = 14
     left.view_init(elev=24, azim=-32)
     left.set_box_aspect(None, zoom=0.92)
     cost_map(right, x, y)

@@ -17,11 +17,10 @@ from numpy.typing import ArrayLike
 from coursekit.arrays import FloatArray
 from coursekit.figures import style
 from coursekit.figures.controls import Player, Slider, spaced
+from coursekit.figures.descent import TRAIL, draw_walk, move_walk, visited
 from coursekit.figures.explorer import Explorer
 from coursekit.figures.landscape import contour_map, survey
 from coursekit.figures.picture import Picture, picture
-from coursekit.figures.valleys import TRAIL
-from coursekit.optimize import gradient_descent
 
 LOOKS: list[dict[str, Any]] = [
     {"color": style.BLUE, "ls": "-"},
@@ -108,10 +107,7 @@ def penalty_explorer(
     curves = {w: cost(thetas, w) for w in weights}
 
     def walk(weight: float) -> FloatArray:
-        run = gradient_descent(
-            lambda theta: slope(theta, weight), start, learning_rate=learning_rate, max_steps=steps
-        )
-        return np.pad(run.history["x"], (0, steps - run.steps), mode="edge")
+        return visited(lambda theta: slope(theta, weight), start, learning_rate, steps)
 
     walks = {w: walk(w) for w in weights}
     figure, (left, right) = style.panels(2)
@@ -146,15 +142,13 @@ def descent_explorer(plants: pd.DataFrame, order: float, path: ArrayLike) -> Exp
     figure, (left, right) = style.panels(2, height=4)
     _draw_map(left, firm)
     left.set(title="The plan")
-    (trail,) = left.plot([], [], **TRAIL)
-    (point,) = left.plot([], [], **style.CANDIDATE_MARK)
+    walk = draw_walk(left)
     _draw_marginals(right, firm)
     (outputs,) = right.plot([], [], **style.CANDIDATE_MARK, mec="white")
 
     def update(step: int) -> str:
         plan = plans[step]
-        trail.set_data(*plans[: step + 1, :2].T)
-        point.set_data(plan[:1], plan[1:2])
+        move_walk(walk, *plans[: step + 1, :2].T)
         outputs.set_data(plan, firm.marginal(plan))
         return (
             f"Tonnes: {firm.describe(plan)}. Marginal costs: {firm.describe(firm.marginal(plan))}."
@@ -164,7 +158,7 @@ def descent_explorer(plants: pd.DataFrame, order: float, path: ArrayLike) -> Exp
     controls = {"step": Player("step", range(len(plans)), start=len(plans) - 1)}
     alt = "The plan heads downhill, meets the fence at North's capacity and slides along it. The"
     alt += " other two plants end with equal marginal costs, and North's stays below theirs."
-    return Explorer(figure, update, controls=controls, moving=[trail, point, outputs], alt=alt)
+    return Explorer(figure, update, controls=controls, moving=[*walk, outputs], alt=alt)
 
 
 def capacity_explorer(plants: pd.DataFrame, order: float) -> Explorer:
@@ -212,8 +206,7 @@ def routes(plants: pd.DataFrame, order: float, paths: list[ArrayLike]) -> Pictur
     figure, axes = style.panels(width=5, height=4.2)
     _draw_map(axes, Firm.of(plants, order))
     for path in map(np.asarray, paths):
-        axes.plot(*path[:, :2].T, **TRAIL)
-    axes.plot(*np.array([np.asarray(path)[-1, :2] for path in paths]).T, **style.CANDIDATE_MARK)
+        move_walk(draw_walk(axes), *path[:, :2].T)
     return picture(figure, "Walks from different corners of the feasible set end at the same plan.")
 
 
@@ -242,9 +235,9 @@ def _draw_map(axes: Axes, firm: Firm) -> None:
     least = firm.order - third
     corners = [(0, least), (first, least - first), (first, second), (0, second)]
     axes.add_patch(Polygon(corners, fill=False, ec=style.INK, lw=2, zorder=1.9))
-    axes.text(first + 1, 11, f"{firm.names[0]} full", rotation=90, va="bottom")
+    axes.text(first + 2, 13, f"{firm.names[0]} full", rotation=90, va="bottom")
     axes.text(first / 2, second + 1.2, f"{firm.names[1]} full", ha="center")
-    axes.text(17, least - 21.5, f"{firm.names[2]} full", rotation=-45, ha="center", va="center")
+    axes.text(13, least - 18, f"{firm.names[2]} full", rotation=-45, ha="center", va="center")
     axes.set(xlim=span, ylim=span, aspect="equal")
     axes.set(xlabel=f"{firm.names[0]} (tonnes)", ylabel=f"{firm.names[1]} (tonnes)")
 

@@ -41,3 +41,13 @@ def test_grid_and_scipy_find_the_same_three_sites():
 
 def test_the_challenge_can_be_met_on_the_sliders():
     assert COSTS["total distance"]((2.5, 3.25)) < 23
+
+
+def test_the_stars_stand_on_the_sites_of_the_table():
+    for site in ("(2.6, 3.3)", "(4.6, 5)", "(7, 7.5)"):
+        assert f"close in on {site}" in printed("01_cost_functions")
+
+
+def test_roots_of_distances_move_the_depot_to_a_shop():
+    grid = [(east / 10, north / 10) for east in range(141) for north in range(141)]
+    assert min(far(min(grid, key=lambda site: sum(map(math.sqrt, far(site)))))) == 0

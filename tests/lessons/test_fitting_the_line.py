@@ -7,20 +7,16 @@ from scipy.optimize import approx_fprime
 
 from coursekit import data, optimize, regression
 from coursekit.exercises import fitting_the_line as exercises
-from coursekit.figures import valley
+from coursekit.figures import narrow_valley
 from coursekit.resources import LESSONS
+from tests.lessons.functions import defined_in
 from tests.lessons.saved import printed, read
 
 AGES, HEIGHTS = data.load("age_height").to_numpy().T
 A = np.array([80.0, 5.0])
 BEST = regression.fit(AGES, HEIGHTS)
-
-
-def walk(alpha, steps):
-    def gradient(theta):
-        return regression.gradient(theta, AGES, HEIGHTS)
-
-    return optimize.gradient_descent(gradient, A, learning_rate=alpha, max_steps=steps)
+NAME = "06_fitting_the_line"
+LESSON = defined_in(NAME, regression=regression, optimize=optimize, heights=HEIGHTS, A=A)
 
 
 def curvatures(x):
@@ -48,7 +44,7 @@ def curvatures(x):
     ],
 )
 def test_the_lesson_computes(figure):
-    assert figure in printed("06_fitting_the_line")
+    assert figure in printed(NAME)
 
 
 @pytest.mark.parametrize(("theta", "x", "y"), exercises.gradient.cases)
@@ -58,15 +54,18 @@ def test_the_gradient_by_finite_differences(theta, x, y):
 
 
 def test_the_limit_on_the_learning_rate_is_sharp():
-    below, above = (regression.cost(walk(a, 2000).x, AGES, HEIGHTS) for a in (0.04596, 0.04597))
+    below, above = (
+        regression.cost(LESSON.walk(AGES, a, 2000).x, AGES, HEIGHTS) for a in (0.04596, 0.04597)
+    )
     assert below < regression.cost(A, AGES, HEIGHTS) < above
 
 
 def test_claims_about_the_crawl():
     steep, gentle = curvatures(AGES)
+    assert LESSON.curvatures(AGES) == approx([gentle, steep])
     assert steep / gentle == approx(284, abs=0.05)
     assert np.log(0.5) / np.log(1 - 2 * gentle / steep) == approx(100, abs=3)
-    assert 4.5 < regression.cost(walk(0.01, 10).x, AGES, HEIGHTS) / BEST.cost < 5
+    assert 4.5 < regression.cost(LESSON.walk(AGES, 0.01, 10).x, AGES, HEIGHTS) / BEST.cost < 5
 
 
 def test_ages_in_months():
@@ -89,11 +88,11 @@ def test_the_line_against_the_growth_chart():
 
 
 def test_the_explorers_show_real_descent():
-    theta = walk(0.04, 100).x
-    caption = valley.rate_explorer(AGES, HEIGHTS, A).picture(rate=0.04, step=100).caption
+    theta = LESSON.walk(AGES, 0.04, 100).x
+    caption = narrow_valley.rate_explorer(AGES, HEIGHTS, A).picture(rate=0.04, step=100).caption
     assert f"({theta[0]:.2f}, {theta[1]:.2f})" in caption
     assert f"{regression.cost(theta, AGES, HEIGHTS):.4f}" in caption
-    caption = valley.rescaling_explorer(AGES).picture(shift=6, divisor=2.58).caption
+    caption = narrow_valley.rescaling_explorer(AGES).picture(shift=6, divisor=2.58).caption
     assert "number 1.0." in caption and "leave 0%" in caption
 
 
@@ -101,7 +100,7 @@ def test_a_learner_changes_only_the_path_and_two_names(tmp_path, capsys):
     path = tmp_path / "mine.csv"
     saved = "Meine Daten\n\nName;Fläche;Preis $ (in $)\nA;1,5;4\nB;NA;9\n?;2,5;6\n\nD;4;9\n"
     path.write_text(saved, encoding="cp1252")
-    notebook = read(LESSONS / "06_fitting_the_line.ipynb")
+    notebook = read(LESSONS / f"{NAME}.ipynb")
     code = [cell.source for cell in notebook.cells if cell.cell_type == "code"]
     assert "path = " in code[-3]
     names = {"path": str(path), "feature": "fläche", "target": "Preis $ (in $)"}

@@ -42,6 +42,7 @@ def test_every_gradient_by_finite_differences(lesson, seed):
     pairs = [(lesson.J, lesson.slope), (lesson.bumpy, lesson.bumpy_slope)]
     pairs += [(exercises._bowl, exercises._bowl_slope)]
     pairs += [(exercises._quartic, exercises._quartic_slope)]
+    pairs += [(exercises._ripples, exercises._ripples_slope)]
     for cost, slope in pairs:
         assert approx_fprime(x[:1], cost).item() == approx(slope(x[0]), rel=1e-5, abs=1e-5)
     assert approx_fprime(x, lesson.oval) == approx(lesson.oval_gradient(x), abs=1e-4)

@@ -38,14 +38,21 @@ WRONG = {
         (lambda t, x, y: (t[0] + t[1] * x - y) ** 2 / (2 * len(y)), "sum or a mean missing"),
         (lambda t, x, y: sum((t[0] + t[1] * x - y) ^ 2), "`**`"),
     ],
-    "cost_of_b": [(4.41, "write-up"), (14.8, "2m"), (13.42, "line A")],
+    "cost_of_b": [(7.39, "Round"), (4.41, "write-up"), (14.8, "2m"), (13.42, "line A")],
     "shoes": [("b", "steeper"), ("c", "still the best"), ("d", "made from the data")],
     "best_on_grid": [
+        (
+            lambda a, b, x, y: next(
+                (t for t in itertools.product(a, b) if cost_by_loop(t, x, y) < 0), None
+            ),
+            "too low",
+        ),
         (lambda a, b, x, y: cost_by_loop(grid_by_arrays(a, b, x, y), x, y), "lowest cost"),
         (lambda a, b, x, y: grid_by_arrays(a, b, x, y)[::-1], "intercept first"),
         (lambda a, b, x, y: [max(a), max(b)], "last pair"),
     ],
     "best_intercept": [
+        (lambda slope, x, y: sum(y) - slope * sum(x), "total"),
         (lambda slope, x, y: np.median(y - slope * x), "median"),
         (lambda slope, x, y: y.mean(), "flat line"),
         (lambda slope, x, y: (slope * x - y).mean(), "sign is flipped"),

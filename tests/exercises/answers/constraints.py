@@ -1,4 +1,5 @@
 import numpy as np
+from scipy.optimize import brentq
 
 
 def violation_by_loop(theta, capacity, order, floor=0):
@@ -27,6 +28,21 @@ def plan_by_bisection(a, b, capacity, order, floor=0):
     return [round(tonnes, 2) for tonnes in plan]
 
 
+def project_then_step(gradient, project, theta, alpha, steps):
+    for _ in range(steps):
+        theta = project(theta) - alpha * gradient(theta)
+    return theta
+
+
+def marginal_cost(a, b, capacity, order):
+    return brentq(lambda mu: np.clip((mu - a) / (2 * b), 0, capacity).sum() - order, 0, 100)
+
+
+def slipped_plan(a, b, capacity, order):
+    mu = brentq(lambda mu: np.clip((mu - a) / 2 * b, 0, capacity).sum() - order, 0, 1000)
+    return np.clip((mu - a) / 2 * b, 0, capacity)
+
+
 RIGHT = {
     "profit": lambda theta, price, a, b: (price - a - b * theta) @ theta,
     "violation": violation_by_loop,
@@ -43,17 +59,28 @@ WRONG = {
         (lambda theta, price, a, b: (price - a - b * theta) * theta, "sum or a mean missing"),
     ],
     "violation": [
+        (
+            lambda t, most, order: sum((t - t.clip(0, most)) ** 2 + (sum(t) - order) ** 2),
+            "once for every",
+        ),
+        (
+            lambda t, c, o: sum(np.maximum(0, t - c)) ** 2 + sum(t[t < 0]) ** 2 + (sum(t) - o) ** 2,
+            "and then square",
+        ),
         (lambda *case: violation_by_loop(*case, floor=-np.inf), "negative output"),
         (lambda theta, most, order: sum((theta - theta.clip(0, most)) ** 2), "match the order"),
         (lambda theta, most, order: max(0, theta - most) ** 2, "np.maximum"),
     ],
     "projected_descent": [
+        (project_then_step, "Step first"),
         (lambda g, p, *rest: descend_in_place(g, np.array, *rest), "no effect"),
         (lambda g, p, *rest: p(descend_in_place(g, np.array, *rest)), "only once"),
         (lambda g, p, start, alpha, steps: p(start - alpha * g(start)), "only one step"),
     ],
     "offers": [("b", "does not use"), ("c", "bargain"), ("d", "forty-first")],
     "cheapest_plan": [
+        (marginal_cost, "μ itself"),
+        (slipped_plan, "(2 * b)"),
         (lambda *case: plan_by_bisection(*case, floor=-np.inf), "negative"),
         (lambda a, b, capacity, order: order * capacity / capacity.sum(), "feasible, but"),
         (lambda a, b, c, order: np.minimum(plan_by_bisection(a, b, 9 * c, order), c), "add up"),

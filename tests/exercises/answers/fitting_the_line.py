@@ -45,6 +45,7 @@ WRONG = {
     ],
     "months": [("a", "new bowl"), ("b", "x²"), ("d", "steeper")],
     "standardise": [
+        (lambda x: (x - 6) / 2.58, "lesson's ages"),
         (lambda x: x - np.mean(x) / np.std(x), "brackets"),
         (lambda x: (x - x.mean()) / statistics.stdev(x), "m − 1"),
         (lambda x: (x - x.mean()) / np.mean((x - x.mean()) ** 2), "variance"),
@@ -54,5 +55,10 @@ WRONG = {
         (lambda t, mean, spread: (t[0] + t[1] * mean / spread, t[1] / spread), "sign"),
         (lambda t, mean, spread: (t[0] - t[1] * mean, t[1] / spread), "new slope"),
     ],
-    "height_at_30": [(191.5, "intercept"), (163, "sensible"), (608, "standardised")],
+    "height_at_30": [
+        (266, "Nearly"),
+        (191.5, "intercept"),
+        (163, "sensible"),
+        (608, "standardised"),
+    ],
 }

@@ -1,11 +1,11 @@
 import numpy as np
 
 
-def descend_by_points(slope, start, alpha, tolerance, max_steps, size=abs):
+def descend_by_points(slope, start, alpha, tolerance, max_steps, size=abs, within=np.less_equal):
     points = [start]
     for _ in range(max_steps):
         points.append(points[-1] - alpha * slope(points[-1]))
-        if size(points[-1] - points[-2]) < tolerance:
+        if within(size(points[-1] - points[-2]), tolerance):
             break
     return [points[-1], len(points) - 1]
 
@@ -36,6 +36,30 @@ def cautious_by_recursion(cost, slope, x, alpha, tries, shrink=0.5, better=np.le
     return cautious_by_recursion(cost, slope, *state, tries - 1, shrink, better)
 
 
+def descend_without_a_last_return(slope, x, alpha, tolerance, max_steps):
+    for count in range(1, max_steps + 1):
+        step = alpha * slope(x)
+        x -= step
+        if abs(step) <= tolerance:
+            return x, count
+
+
+def cautious_with_a_stale_height(cost, slope, x, alpha, tries):
+    height = cost(x)
+    for _ in range(tries):
+        landing = x - alpha * slope(x)
+        x, alpha = (landing, alpha) if cost(landing) < height else (x, alpha / 2)
+    return x
+
+
+def cautious_with_a_fresh_rate(cost, slope, x, alpha, tries):
+    rate = alpha
+    for _ in range(tries):
+        landing = x - rate * slope(x)
+        x, rate = (landing, alpha) if cost(landing) < cost(x) else (x, rate / 2)
+    return x
+
+
 RIGHT = {
     "next_point": lambda slope, x, alpha: np.float64(-slope(x) * alpha + x),
     "descend": descend_by_points,
@@ -48,11 +72,14 @@ RIGHT = {
 
 WRONG = {
     "next_point": [
+        (lambda slope, x, alpha: x - slope * alpha, "Call it"),
         (lambda slope, x, alpha: x + slope(x) * alpha, "uphill"),
         (lambda slope, x, alpha: x - alpha * 2 * (x - 8), "own valley"),
         (lambda slope, x, alpha: -slope(x) * alpha, "where it lands"),
     ],
     "descend": [
+        (lambda *case: descend_by_points(*case, within=np.less), "`<=`"),
+        (descend_without_a_last_return, "after the loop"),
         (descend_without_a_limit, "max_steps"),
         (lambda *case: descend_by_points(*case, size=float), "absolute value"),
         (lambda *case: descend_by_points(*case)[0], "number of steps"),
@@ -71,6 +98,8 @@ WRONG = {
     ],
     "two_runs": [("a", "every valley"), ("b", "short walk"), ("d", "convex")],
     "cautious_descent": [
+        (cautious_with_a_stale_height, "at the start"),
+        (cautious_with_a_fresh_rate, "stays halved"),
         (lambda *case: cautious_by_recursion(*case, shrink=1), "never shrinks"),
         (lambda *case: cautious_by_recursion(*case, better=np.less_equal), "equal cost"),
         (lambda cost, *rest: cost(cautious_by_recursion(cost, *rest)), "final cost"),

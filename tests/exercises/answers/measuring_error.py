@@ -29,18 +29,26 @@ RIGHT = {
 
 WRONG = {
     "mae": [
+        (lambda y, theta: sum(abs(y - theta)) / 7, "own m"),
+        (lambda y, theta: round(abs(y - theta).mean(), 2), "round"),
         (lambda y, theta: sum(abs(y - theta)), "total"),
         (lambda y, theta: abs(y.mean() - theta), "average first"),
         (lambda y, theta: theta - y.mean(), "still have their signs"),
         (lambda y, theta: abs(y - theta), "a mean missing"),
     ],
     "rmse": [
+        (lambda y, theta: np.mean((y - theta) ** 2) ** 1 / 2, "halves"),
         (lambda y, theta: np.mean((y - theta) ** 2), "Take its root"),
         (lambda y, theta: np.mean(np.sqrt((y - theta) ** 2)), "gives the MAE"),
         (lambda y, theta: np.sqrt(np.sum((y - theta) ** 2)) / len(y), "inside the root"),
         (lambda y, theta: np.sqrt(np.mean(y - theta) ** 2), "cancel"),
     ],
-    "factors": [([60, 60, 60], "units squared"), ((1, 1, 1), "have units"), (60, "several")],
+    "factors": [
+        ((60, 3600, 7.75), "not of the MAE"),
+        ([60, 60, 60], "units squared"),
+        ((1, 1, 1), "have units"),
+        (60, "several"),
+    ],
     "four_deliveries": [("a", "each side"), ("b", "the mean"), ("c", "between them")],
     "wages": [("a", "slow trips"), ("c", "extremes"), ("d", "true total")],
     "huber": [

@@ -2,6 +2,8 @@ import numpy as np
 from sklearn.linear_model import LinearRegression
 from sklearn.metrics import mean_squared_error
 
+from coursekit import regression
+
 
 def with_ones(X):
     return np.column_stack([np.ones(len(X)), X])
@@ -21,9 +23,14 @@ def by_leverage(X, y):
     return np.mean(((hat @ y - y) / (1 - np.diag(hat))) ** 2) / 2
 
 
+def with_a_bare_row(X, y):
+    thetas = [regression.fit(np.delete(X, i, 0), np.delete(y, i)).x for i in range(len(y))]
+    return np.mean([regression.cost(theta, X[i], y[i]) for i, theta in enumerate(thetas)])
+
+
 RIGHT = {
-    "predict": lambda t, X: [t[0] + sum(row * t[1:]) for row in X],
-    "more_examples": "D",
+    "by_hand": 115 + 32 * 0.5 - 4 * 0.5**2,
+    "perfect_fit": "D",
     "held_out_cost": lambda *split: mse(*split) / 2,
     "regularised_cost": lambda t, X, y, p: fit_term(t, X, y) + p / 2 / len(y) * t[1:] @ t[1:],
     "huge_penalty": "b.",
@@ -31,24 +38,24 @@ RIGHT = {
 }
 
 WRONG = {
-    "predict": [
-        (lambda t, X: X.dot(t[1:]), "intercept"),
-        (lambda t, X: np.dot(X, t), "one more entry"),
-        (lambda t, X: t[0] + t[1:] * X, "added up"),
-    ],
-    "more_examples": [("a", "faulty"), ("b", "between"), ("c", "done its job")],
+    "by_hand": [(115 + 32 * 8.5 - 4 * 8.5**2, "age itself"), (129, "u twice"), (170, "divide")],
+    "perfect_fit": [("a", "faulty"), ("b", "between"), ("c", "done its job")],
     "held_out_cost": [
+        (lambda X, y, a, b: regression.cost(regression.fit(X, y), a, b), "`.x`"),
         (mse, "MSE"),
         (lambda X, y, a, b: mse(X, y, X, y) / 2, "training cost"),
         (lambda X, y, a, b: mse(np.vstack([X, a]), [*y, *b], a, b) / 2, "seen the answers"),
     ],
     "regularised_cost": [
+        (lambda t, X, y, p: fit_term(t, X, y) + p * np.mean(t[1:] ** 2) / 2, "their number"),
+        (lambda t, X, y, p: fit_term(t, X, y) + p * sum(t[1:] ** 2) / 2 * len(y), "(2 * m)"),
         (lambda t, X, y, p: fit_term(t, X, y) + p * sum(t**2) / (2 * len(y)), "θ₀"),
         (lambda t, X, y, p: fit_term(t, X, y) + p * sum(t[1:] ** 2), "not divided by 2m"),
         (lambda t, X, y, p: fit_term(t, X, y) + sum(t[1:] ** 2) / (2 * len(y)), "leave out λ"),
     ],
     "huge_penalty": [("a", "θ₀"), ("c", "slope"), ("d", "no penalty")],
     "leave_one_out": [
+        (with_a_bare_row, "stay a table"),
         (lambda X, y: mse(X, y, X, y) / 2, "training cost"),
         (lambda X, y: by_leverage(X, y) * len(y), "mean"),
         (lambda X, y: by_leverage(X, y) * 2, "half"),

@@ -10,6 +10,7 @@ RIGHT = {
 
 WRONG = {
     "square": [
+        (lambda x: np.sqrt(x), "square root"),
         (lambda x: x + x, "doubles"),
         (lambda x: x ^ 2, "`**`"),
         (lambda x: print(x), "return"),
@@ -19,13 +20,22 @@ WRONG = {
         (lambda v: (v * v).mean(), "mean"),
         (lambda v: v**2, "sum or a mean missing"),
     ],
-    "shape": [((100,), "axis=1"), ((100, 3), "before"), ((1, 3), "altogether"), (3, "comma")],
+    "shape": [
+        ((3, 1), "not a column"),
+        ((100,), "axis=1"),
+        ((100, 3), "before"),
+        ((1, 3), "altogether"),
+        (3, "comma"),
+    ],
     "count_above": [
+        (lambda v, limit: v[v > limit], "Count them"),
         (lambda v, limit: sum(v >= limit), "equal"),
         (lambda v, limit: len(v > limit), "only the True"),
         (lambda v, limit: 1 if v > limit else 0, "one number"),
     ],
     "predict": [
+        (lambda theta, X: theta[0] + (X * theta[1:]).sum(), "whole table"),
+        (lambda t, X: t[0] + t[1] * X[:, 0] + t[2] * X[:, 1], "two columns"),
         (lambda theta, X: X.dot(theta[1:]), "missing"),
         (lambda theta, X: X.dot(theta), "one entry more"),
         (lambda theta, X: theta[0] + theta[1:] * X, "Use `@`"),

@@ -55,5 +55,9 @@ WRONG = {
         ("x[n:] - y[n:]", "x[:n] - y[:n]", "training examples"),
         ("2 ** (", "np.exp(", "halve"),
     ],
-    "window_error": [("end=32", "end=40", "held-out weeks"), ("rmse", "mse", "root")],
+    "window_error": [
+        ("end=32", "end=40", "held-out weeks"),
+        ("rmse", "mse", "root"),
+        ("return losses", "return 0.5**0.5 * losses", "half the MSE"),
+    ],
 }

@@ -10,6 +10,7 @@ from coursekit import regression
 from coursekit.arrays import FloatArray
 from coursekit.figures import lines, style
 from coursekit.figures.controls import Player, Slider, spaced
+from coursekit.figures.descent import draw_walk, move_walk, visited
 from coursekit.figures.explorer import Explorer
 from coursekit.figures.landscape import contour_map, survey
 from coursekit.figures.picture import Picture, picture
@@ -27,7 +28,7 @@ def start(x: ArrayLike, y: ArrayLike, theta: Sequence[float]) -> Picture:
     best = _map(right, x, y)
     right.plot(*theta, **style.CANDIDATE_MARK)
     right.annotate("start", theta, (-8, -12), textcoords="offset points", ha="right")
-    right.annotate("best", best, (-8, 6), textcoords="offset points", ha="right")
+    right.annotate("best", best, (-7, 9), textcoords="offset points", ha="right")
     right.set(title="The same guess on the map of the cost")
     alt = "A line that is too shallow for the heights. On the contour map of the cost it is a point"
     return picture(figure, f"{alt} on the side of a narrow valley, some way from the lowest point.")
@@ -45,8 +46,7 @@ def trails(
             _close_map(axes, x, y, np.vstack(list(walks.values())))
         else:
             _map(axes, x, y)
-        axes.plot(*points.T, ".-", color=style.PATH, lw=1, ms=4)
-        axes.plot(*points[-1], **style.CANDIDATE_MARK)
+        move_walk(draw_walk(axes, lw=1, ms=2.5), *points.T)
         axes.set(title=name)
         axes.label_outer()
         first, last = (regression.cost(points[i], x, y) for i in (0, -1))
@@ -65,8 +65,7 @@ def rate_explorer(x: ArrayLike, y: ArrayLike, theta: Sequence[float]) -> Explore
     figure, (left, right) = style.panels(2)
     _map(left, ages, heights)
     left.set(title="The walk")
-    (trail,) = left.plot([], [], color=style.PATH, lw=1.2)
-    (point,) = left.plot([], [], **style.CANDIDATE_MARK)
+    on_map = draw_walk(left, marker="")
     right.axhline(lowest, color=style.BEST, ls="--", lw=1.2)
     right.text(0.05, 0.93 * lowest, "the lowest cost", va="top")
     right.set_xscale("symlog", linthresh=1, linscale=0.4)
@@ -81,9 +80,8 @@ def rate_explorer(x: ArrayLike, y: ArrayLike, theta: Sequence[float]) -> Explore
         offsets = walks[rate][: step + 1]
         costs = lowest + np.sum(offsets @ curvature * offsets, axis=1) / 2
         # Later swings only paint over earlier ones, so the trail keeps few of them.
-        trail.set_data(*(best.x + np.vstack([offsets[:60], offsets[60::9], offsets[-1:]])).T)
+        move_walk(on_map, *(best.x + np.vstack([offsets[:60], offsets[60::9], offsets[-1:]])).T)
         here = best.x + offsets[-1]
-        point.set_data(here[:1], here[1:])
         curve.set_data(np.arange(len(costs)), costs)
         tip.set_data([len(costs) - 1], costs[-1:])
         if len(offsets) <= step:
@@ -96,7 +94,7 @@ def rate_explorer(x: ArrayLike, y: ArrayLike, theta: Sequence[float]) -> Explore
     }
     alt = "The walk drops to the valley's floor in a few steps and then creeps along it."
     alt += " Its cost falls at once, and then hardly changes for a hundred steps."
-    return Explorer(figure, update, controls=controls, moving=[trail, point, curve, tip], alt=alt)
+    return Explorer(figure, update, controls=controls, moving=[*on_map, curve, tip], alt=alt)
 
 
 def rescaling_explorer(x: ArrayLike) -> Explorer:
@@ -110,7 +108,7 @@ def rescaling_explorer(x: ArrayLike) -> Explorer:
     right.set(xlim=(-1.6, 1.6), ylim=(-1.2, 1.2), aspect="equal", title="Its bowl, and ten steps")
     right.set(xlabel="θ₀ − best θ₀", ylabel="θ₁ − best θ₁")
     (rings,) = right.plot([], [], color=style.GREY, lw=0.8)
-    (trail,) = right.plot([], [], ".-", color=style.PATH, lw=1.5, ms=9)
+    steps = draw_walk(right)
     (star,) = right.plot(0, 0, **style.BEST_MARK)
     angles = np.append(np.linspace(0, 2 * np.pi, 121), np.nan)  # NaN lifts the pen.
     circles = np.hstack(
@@ -125,7 +123,7 @@ def rescaling_explorer(x: ArrayLike) -> Explorer:
         rings.set_data(*(directions / np.sqrt([gentle, steep]) @ circles))
         rate = 1 / steep
         walk = _walk(np.array([-1.2, 0.9]), curvature, rate, 10)
-        trail.set_data(*walk.T)
+        move_walk(steps, *walk.T)
         left_over = np.linalg.norm(walk[-1]) / np.linalg.norm(walk[0])
         return (
             f"Condition number {steep / gentle:,.1f}. At α = {rate:.3f}, "
@@ -139,7 +137,9 @@ def rescaling_explorer(x: ArrayLike) -> Explorer:
     }
     alt = "With raw ages the contours are thin, tilted ellipses and descent stalls on their floor."
     alt += " Shifting the ages straightens the ellipses, and dividing makes them circles."
-    return Explorer(figure, update, controls=controls, moving=[points, rings, trail, star], alt=alt)
+    return Explorer(
+        figure, update, controls=controls, moving=[points, rings, star, *steps], alt=alt
+    )
 
 
 def _map(axes: Axes, x: ArrayLike, y: ArrayLike) -> FloatArray:
@@ -156,7 +156,7 @@ def _close_map(axes: Axes, x: ArrayLike, y: ArrayLike, points: FloatArray) -> No
     margin = 0.1 * np.ptp(points, axis=0)
     across, up = zip(points.min(axis=0) - margin, points.max(axis=0) + margin, strict=True)
     cost = np.vectorize(lambda a, b: regression.cost([a, b], x, y))
-    contour_map(axes, *survey(cost, across, up, points=40), [3, 10, 40, 100], labelled=False)
+    contour_map(axes, *survey(cost, across, up, points=40), [4, 20], labelled=False)
     axes.set(xlabel="intercept θ₀ (cm)", ylabel="slope θ₁ (cm a year)")
 
 
@@ -167,7 +167,5 @@ def _curvature(x: FloatArray) -> FloatArray:
 
 def _walk(offset: FloatArray, curvature: FloatArray, rate: float, steps: int) -> FloatArray:
     """Descent, measured from the best θ. There the gradient is the curvature times the offset."""
-    visited = [offset]
-    while len(visited) <= steps and np.abs(visited[-1]).max() < FAR:
-        visited.append(visited[-1] - rate * curvature @ visited[-1])
-    return np.array(visited)
+    offsets = visited(lambda here: curvature @ here, offset, rate, steps)
+    return offsets[np.abs(offsets).max(axis=1) < FAR]

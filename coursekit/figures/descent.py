@@ -29,11 +29,11 @@ class WalkPanel:
     def __init__(self, axes: Axes, cost: Function, span: Span) -> None:
         self.cost = cost
         _draw_cost(axes, cost, span)
-        self.moving = _draw_walk(axes)
+        self.moving = draw_walk(axes)
 
     def show(self, path: ArrayLike) -> None:
         """Draw a walk through these values of x."""
-        _move_walk(self.moving, np.asarray(path), self.cost(np.asarray(path)))
+        move_walk(self.moving, np.asarray(path), self.cost(np.asarray(path)))
 
 
 def fog(cost: Function, slope: Function, x: float) -> Picture:
@@ -70,19 +70,19 @@ def rate_explorer(cost: Function, slope: Function, start: float) -> Explorer:
     """Descent in the valley at a chosen learning rate, replayed step by step."""
     rates = [0.01, 0.03, *spaced(0.1, 0.9, 0.1), 0.95, 1.0, 1.02, 1.1]
     steps = 25
-    paths = {rate: _path(slope, start, rate, steps) for rate in rates}
+    paths = {rate: visited(slope, start, rate, steps) for rate in rates}
     figure, (left, right) = style.panels(2)
     panel = WalkPanel(left, cost, NEAR)
     left.set(title="The walk in the valley")
     right.axhline(BOTTOM, color=style.BEST, ls="--", lw=1.2)
     right.set(xlim=(-0.7, steps + 0.7), ylim=NEAR, xlabel="step", ylabel="x")
     right.set(title=f"The same walk over time (the minimum is at {BOTTOM:g})")
-    over_time = _draw_walk(right)
+    over_time = draw_walk(right)
 
     def update(rate: float, step: int) -> str:
         path = paths[rate][: step + 1]
         panel.show(path)
-        _move_walk(over_time, np.arange(step + 1.0), path)
+        move_walk(over_time, np.arange(step + 1.0), path)
         away = "" if NEAR[0] <= path[-1] <= NEAR[1] else " The walker has left the picture."
         return f"At step {step}, x = {path[-1]:.4f} and J = {cost(path[-1]):.4f}.{away}"
 
@@ -99,7 +99,7 @@ def map_explorer(cost: Function, gradient: Function, start: Sequence[float]) -> 
     """Descent on the contours of a cost of two parameters."""
     rates = [*spaced(0.01, 0.12, 0.01), 0.125, *spaced(0.13, 0.26, 0.01)]
     steps = 30
-    paths = {rate: _path(gradient, start, rate, steps) for rate in rates}
+    paths = {rate: visited(gradient, start, rate, steps) for rate in rates}
     figure, (left, right) = style.panels(2, width_ratios=[1.25, 1])
     grid = survey(lambda a, b: cost(np.array([a, b])), (3.8, 11.2), (0.3, 5.7))
     contour_map(left, *grid, [0.3, 2, 6, 14, 25])
@@ -107,12 +107,12 @@ def map_explorer(cost: Function, gradient: Function, start: Sequence[float]) -> 
     left.set(xlim=(3.8, 11.2), ylim=(0.3, 5.7))
     right.set(xlim=(-1, steps + 1), ylim=(-1, 36), xlabel="step", ylabel="cost J")
     right.set(title="The cost along the way")
-    on_map, over_time = _draw_walk(left), _draw_walk(right)
+    on_map, over_time = draw_walk(left), draw_walk(right)
 
     def update(rate: float, step: int) -> str:
         x = paths[rate][: step + 1].T
-        _move_walk(on_map, *x)
-        _move_walk(over_time, np.arange(step + 1.0), cost(x))
+        move_walk(on_map, *x)
+        move_walk(over_time, np.arange(step + 1.0), cost(x))
         return f"At step {step}, x = ({x[0, -1]:.3f}, {x[1, -1]:.3f}) and J = {cost(x[:, -1]):.4f}."
 
     controls = {
@@ -145,7 +145,7 @@ def chords(costs: Mapping[str, Function], between: Span) -> Picture:
 def start_explorer(cost: Function, slope: Function, learning_rate: float) -> Explorer:
     """Descent among several valleys, beside the cost that each start leads to."""
     starts = spaced(*WIDE, 0.25)
-    paths = {start: _path(slope, start, learning_rate, 80) for start in starts}
+    paths = {start: visited(slope, start, learning_rate, 80) for start in starts}
     figure, (left, right) = style.panels(2, sharey=True)
     panel = WalkPanel(left, cost, WIDE)
     left.set(title="The walk from one start")
@@ -165,10 +165,21 @@ def start_explorer(cost: Function, slope: Function, learning_rate: float) -> Exp
     return Explorer(figure, update, controls=controls, moving=[*panel.moving, point], alt=alt)
 
 
-def _path(gradient: Function, start: ArrayLike, rate: float, steps: int) -> FloatArray:
+def visited(gradient: Function, start: ArrayLike, rate: float, steps: int) -> FloatArray:
     """The start and the next `steps` points. A walk that has stopped stays where it is."""
     run = gradient_descent(gradient, start, learning_rate=rate, tolerance=0, max_steps=steps)
     return run.history["x"][np.minimum(np.arange(steps + 1), run.steps)]
+
+
+def draw_walk(axes: Axes, **trail: Any) -> list[Any]:
+    """An empty trail, a ring for its start and a diamond for its end. `trail` restyles it."""
+    return [axes.plot([], [], **look)[0] for look in (TRAIL | trail, START, style.CANDIDATE_MARK)]
+
+
+def move_walk(artists: Sequence[Any], across: FloatArray, up: FloatArray) -> None:
+    """Lay the artists of `draw_walk` along these points."""
+    for artist, part in zip(artists, (slice(None), slice(1), slice(-1, None)), strict=True):
+        artist.set_data(across[part], up[part])
 
 
 def _draw_cost(axes: Axes, cost: Function, span: Span, color: str = style.COST) -> None:
@@ -176,12 +187,3 @@ def _draw_cost(axes: Axes, cost: Function, span: Span, color: str = style.COST) 
     top = cost(xs).max()
     axes.plot(xs, cost(xs), color=color)
     axes.set(xlim=span, ylim=(-0.05 * top, 1.03 * top), xlabel="x", ylabel="cost")
-
-
-def _draw_walk(axes: Axes) -> list[Any]:
-    return [axes.plot([], [], **look)[0] for look in (TRAIL, START, style.CANDIDATE_MARK)]
-
-
-def _move_walk(artists: Sequence[Any], across: FloatArray, up: FloatArray) -> None:
-    for artist, part in zip(artists, (slice(None), slice(1), slice(-1, None)), strict=True):
-        artist.set_data(across[part], up[part])
