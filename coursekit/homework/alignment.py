@@ -1,12 +1,15 @@
-"""Laying a student's cells against the master's: what to run, and what they wrote."""
+"""Laying a student's cells against the master's: what to run, and with which id."""
 
+import re
+from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 
-from coursekit.homework.identity import typed_ids
-from coursekit.homework.master import TEXT_STUB, Master, Part, Role, without_stubs
+from coursekit.homework.identity import VARIABLE, normal_id, typed_ids
+from coursekit.homework.master import Master, Part, Role
 from coursekit.homework.notebook import Cell
+from coursekit.homework.source import additions
 
 LONGEST_ID = 100
 _MASTERS_OWN = (Role.GIVEN, Role.TEST)
@@ -67,36 +70,35 @@ def steps(slots: Sequence[Slot]) -> list[Step]:
     found = []
     for slot in slots:
         part, cell = slot.part, slot.cell
-        if part is None or slot.added and cell and not part.is_untouched(cell.source):
+        if part and part.role in _MASTERS_OWN and part.cell.kind == "code":
+            found += [] if slot.added else [Step(part.cell.source, slot)]
+            if cell and cell.kind == "code" and not part.is_untouched(cell.source):
+                # An import typed into a locked cell, or an answer merged with one, still counts.
+                own = additions(cell.source, part.blank, keep_names=part.role == Role.GIVEN)
+                found.append(Step(own, Slot(None, replace(cell, source=own), slot.number, True)))
+        elif part is None or slot.added and cell and not part.is_untouched(cell.source):
             if cell and cell.kind == "code":
                 found.append(Step(cell.source, slot))
         elif part.cell.kind != "code":
             continue
-        elif part.role in _MASTERS_OWN:
-            if not slot.added:
-                found.append(Step(part.cell.source, slot))
         elif cell or id(part) not in present:
             source = cell.source if cell else part.blank
             found.append(Step(source, slot, part.role != Role.PLAIN and part.is_untouched(source)))
     return [step for step in found if step.source.strip() or step.test]
 
 
-def typed_id(slots: Sequence[Slot]) -> str:
-    """The id in the id cell or, if that has none, the last one anywhere else."""
-    sources = [(slot.part, slot.cell.source) for slot in slots if slot.cell]
-    own = [source for part, source in sources if part and part.role == Role.ID]
-    other = [slot.cell.source for slot in slots if slot.cell and slot.cell.kind == "code"]
-    ids = [typed for source in other + own for typed in typed_ids(source) if typed]
-    return ids[-1][:LONGEST_ID] if ids else ""
-
-
-def written_answers(slots: Sequence[Slot]) -> dict[str, str]:
-    """What the student wrote for each question that is marked by hand; empty if nothing."""
-    return {
-        slot.part.name: _written(slots, index, slot.part)
-        for index, slot in enumerate(slots)
-        if slot.part and slot.part.by_hand and not slot.added
-    }
+def ids_in(cells: Sequence[Cell]) -> list[str]:
+    """Each different id that was typed. The first is the one in force when the data were made."""
+    early: list[str] = []
+    late: list[str] = []
+    used = False
+    for source in (cell.source for cell in cells if cell.kind == "code"):
+        (late if used else early).extend(typed[:LONGEST_ID] for typed in typed_ids(source) if typed)
+        used = used or bool(re.search(rf"(?<!print)\({VARIABLE}\b", source))
+    different: dict[str, str] = {}
+    for typed in early[::-1] + late:
+        different.setdefault(normal_id(typed), typed)
+    return list(different.values())
 
 
 def resembles(master: Master, slots: Sequence[Slot]) -> bool:
@@ -109,34 +111,26 @@ def _origins(parts: Sequence[Part], cells: Sequence[Cell]) -> list[int]:
     """For each cell, the index of the master's cell that it came from, or -1."""
     by_name = {part.name: index for index, part in enumerate(parts) if part.name}
     by_id = {part.cell.id: i for i, part in enumerate(parts) if part.cell.id and not part.name}
-    by_text = {part.blank.strip(): index for index, part in enumerate(parts)}
-    for index, part in enumerate(parts):
-        if by_text[part.blank.strip()] != index:
-            by_text[part.blank.strip()] = -1  # two cells read alike
-    return [
-        by_name.get(cell.name, by_id.get(cell.id, by_text.get(cell.source.strip(), -1)))
-        for cell in cells
-    ]
+    by_text = _unique([part.blank.strip() for part in parts])
+    by_heading = _unique([_heading(part.blank, part.cell.kind) for part in parts])
+
+    def origin(cell: Cell) -> int:
+        clues = [
+            by_name.get(cell.name),
+            by_id.get(cell.id),
+            by_text.get(cell.source.strip()),
+            by_heading.get(_heading(cell.source, cell.kind)),
+        ]
+        return next((index for index in clues if index is not None), -1)
+
+    return list(map(origin, cells))
 
 
-def _written(slots: Sequence[Slot], index: int, part: Part) -> str:
-    """The answer cell and its copies, new cells beside it, and words added to its question."""
-    start, stop = index, index + 1
-    while start > 0 and slots[start - 1].part is None:
-        start -= 1
-    while stop < len(slots) and (slots[stop].added or slots[stop].cell is None):
-        stop += 1
-    above = slots[start - 1] if start else Slot(None, None)
-    if above.part and above.part.by_hand:  # cells between two answers go with the first
-        start, above = index, Slot(None, None)
-    near = [slot.cell for slot in slots[start:stop] if slot.cell and slot.part is None]
-    copies = [slot.cell for slot in slots if slot.cell and slot.part is part]
-    texts = [cell.source for cell in copies if not part.is_untouched(cell.source)]
-    texts += [cell.source for cell in near if cell.kind != "code" or part.cell.kind == "code"]
-    if not any(map(without_stubs, texts)):
-        texts = [cell.source for cell in near]
-        if above.part and above.cell and above.cell.kind == "markdown":
-            asked = above.part.blank.splitlines()
-            texts += [line for line in above.cell.source.splitlines() if line not in asked]
-    texts = [text.replace(TEXT_STUB, "").strip() for text in texts if without_stubs(text)]
-    return "\n\n".join(dict.fromkeys(texts))
+def _unique(texts: Sequence[str]) -> dict[str, int]:
+    """The place of each text that is not empty and occurs once."""
+    counts = Counter(texts)
+    return {text: index for index, text in enumerate(texts) if text and counts[text] == 1}
+
+
+def _heading(source: str, kind: str) -> str:
+    return source.partition("\n")[0].strip() if kind == "markdown" and source[:1] == "#" else ""

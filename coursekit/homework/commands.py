@@ -68,7 +68,7 @@ def grade(
     fill_flagged: Annotated[
         bool,
         typer.Option(
-            "--fill-flagged", help="Fill in totals that await written marks or have a doubtful id."
+            "--fill-flagged", help="Fill in totals that await written marks or are in doubt."
         ),
     ] = False,
     files: Files = None,

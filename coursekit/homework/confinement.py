@@ -6,6 +6,7 @@ computing needs. Both last until the process ends.
 """
 
 import errno
+import mimetypes
 import os
 import site
 import sys
@@ -65,6 +66,7 @@ def readable() -> list[Path]:
     places: list[str | Path] = [*_SYSTEM.split(), *site.getsitepackages()]
     places += [sysconfig.get_path("stdlib"), sysconfig.get_path("platstdlib")]
     places += [Path(prefix, "lib") for prefix in (sys.prefix, sys.base_prefix)]
+    places += map(Path, mimetypes.knownfiles)  # openpyxl fails if one is there and is shut
     places += [Path(coursekit.__file__).parent, DATA]
     if site.ENABLE_USER_SITE:
         places.append(site.getusersitepackages())

@@ -136,7 +136,7 @@ def _held_back(book: Gradebook, row: list[str], own: Sequence[Record], flagged: 
     if not flagged and any(record.unmarked for record in own):
         return "left out until their written answers are marked (or use --fill-flagged)"
     if not flagged and any(record.doubtful or _contradicts(book, record) for record in own):
-        return "left out for a doubtful id (check it, then use --fill-flagged)"
+        return "left out for a doubtful id or a missing library (check, then use --fill-flagged)"
     return ""
 
 

@@ -20,11 +20,17 @@ from coursekit.homework.master import Master
 from coursekit.homework.notebook import HomeworkError, cells_of, metadata, parse, require_format
 from coursekit.homework.records import Record, make_records
 from coursekit.homework.roster import read_roster
+from coursekit.homework.source import is_installed
 from coursekit.homework.store import Store, digest
 from coursekit.homework.submissions import Submission, open_submissions
 
-# Slow to import. Where students use one that the master does not, it is imported once for all.
-POPULAR = ("matplotlib.pyplot", "pandas", "scipy.optimize")
+# Slow to import or compile. Where a word occurs in students' files, its code runs once for all.
+WARM_UPS = {
+    b"matplotlib": "import matplotlib.pyplot",
+    b"pandas": "import pandas",
+    b"scipy": "import scipy.optimize",
+    b"tsp.anneal": "import coursekit.tsp as t; t.anneal([(n, n % 7) for n in range(30)], steps=9)",
+}
 WARNINGS_SHOWN = 20
 
 
@@ -105,24 +111,25 @@ def _mark_all(
     """The marks of each file, and how many had to be run. Each is saved as soon as it is known."""
     conditions = _conditions(master, limits)
     marks: dict[int, Marks] = {}
-    libraries: set[str] = set()
+    warm_ups: set[str] = set()
     for index, submission in enumerate(found):
         try:
             content = submission.read()
         except HomeworkError as error:
             marks[index] = Marks(problem=f"the file is {error}")
             continue
-        if earlier := store.marks(digest(conditions, content)):
+        earlier = store.marks(digest(conditions, content))
+        if earlier and not any(map(is_installed, earlier.lacking)):
             marks[index] = earlier
         else:
-            libraries |= {name for name in POPULAR if name.split(".")[0].encode() in content}
+            warm_ups |= {code for word, code in WARM_UPS.items() if word in content}
     waiting = [index for index in range(len(found)) if index not in marks]
     if not waiting:
         return [marks[index] for index in range(len(found))], 0
 
     def prepare(kernel: Kernel) -> None:
-        for library in sorted(libraries) if limits.confined else ():
-            kernel.run(f"import {library}")
+        for code in sorted(warm_ups):
+            kernel.run(code)
         launcher.learn_from(kernel)
 
     def run(index: int) -> None:

@@ -3,16 +3,21 @@
 import hashlib
 import re
 import unicodedata
+from typing import TYPE_CHECKING
 
-import numpy as np
+if TYPE_CHECKING:
+    import numpy as np
 
 VARIABLE = "student_id"
 _ASSIGNMENT = re.compile(
-    rf"""^{VARIABLE}[ \t]*=(?!=)[ \t]*(?:"([^"\n]*)"|'([^'\n]*)'|([^#\n]*))""", re.MULTILINE
+    rf"""(?:^|^[^\#\n]*;[ \t]*){VARIABLE}[ \t]*+(?::[ \t]*\w+[ \t]*)?=(?!=)[ \t]*+(?:(?:str)?\()?
+    (?: [fru]?(?P<quote>"{{3}}|'{{3}}|["'])(?P<quoted>.*?)(?P=quote)
+      | (?P<bare>[^\#;()\n]*) (?=[\#;)]|$) )""",
+    re.MULTILINE | re.VERBOSE,
 )
 
 
-def own_random(student_id: str | int, topic: str = "") -> np.random.RandomState:
+def own_random(student_id: str | int, topic: str = "") -> "np.random.RandomState":
     """A source of random numbers that is this student's own, and the same on every call.
 
     Parameters
@@ -28,6 +33,8 @@ def own_random(student_id: str | int, topic: str = "") -> np.random.RandomState:
         NumPy keeps this class's numbers the same in every release, which it does not promise
         for ``default_rng``. The student and the grader need not run the same release.
     """
+    import numpy as np  # late, since every command imports this package
+
     name = normal_id(student_id)
     if not name:
         print("These are practice data. Type your id in the first cell to get your own.")
@@ -42,4 +49,4 @@ def normal_id(student_id: object) -> str:
 
 def typed_ids(source: str) -> list[str]:
     """Every value that a cell gives to the id, read from its text without running it."""
-    return ["".join(match).strip() for match in _ASSIGNMENT.findall(source)]
+    return [(quoted or bare).strip() for _, quoted, bare in _ASSIGNMENT.findall(source.lstrip())]

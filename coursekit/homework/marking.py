@@ -3,17 +3,19 @@
 import re
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
-from coursekit.homework.alignment import Step, align, resembles, steps, typed_id, written_answers
+from coursekit.homework.alignment import Step, align, ids_in, resembles, steps
 from coursekit.homework.identity import VARIABLE
 from coursekit.homework.kernels import Kernel, Outcome
 from coursekit.homework.launcher import Launcher
 from coursekit.homework.master import Master, Part, Role
 from coursekit.homework.notebook import Cell, HomeworkError
+from coursekit.homework.prose import written_answers
+from coursekit.homework.source import imported, is_installed
 
 NOT_STARTED = "Not started."
-MOST_FAULTS_SHOWN = 20
+MOST_SHOWN = 20
 _FATAL = {
     "time": "It did not finish in the time allowed.",
     "memory": "It used more memory than is allowed.",
@@ -23,6 +25,7 @@ _ERRORS = {
     "AssertionError": "It does not pass the tests.",
     "EOFError": "It waits for input, and nobody is there to type.",
     "MemoryError": _FATAL["memory"],
+    "ModuleNotFoundError": "It imports a library that the grading machine does not have.",
     "NotImplementedError": NOT_STARTED,
     "SystemExit": _FATAL["exit"],
     **dict.fromkeys(("SyntaxError", "IndentationError", "TabError"), "It has a syntax error."),
@@ -51,6 +54,9 @@ class Marks:
         What went wrong in the student's own cells.
     problem
         Why the file could not be graded. There are then no scores.
+    other_ids, lacking
+        Where marks were lost, what may be to blame: more ids that were typed, and libraries that
+        the code imports and this machine does not have.
     """
 
     student_id: str = ""
@@ -58,6 +64,8 @@ class Marks:
     written: dict[str, str] = field(default_factory=dict)
     faults: list[str] = field(default_factory=list)
     problem: str = ""
+    other_ids: list[str] = field(default_factory=list)
+    lacking: list[str] = field(default_factory=list)
 
 
 @dataclass
@@ -124,7 +132,7 @@ class Run:
 def mark(master: Master, cells: Sequence[Cell], launcher: Launcher) -> Marks:
     """Grade a student's cells, or raise a `HomeworkError` that says why that cannot be done."""
     slots = align(master, cells)
-    student_id = typed_id(slots) if master.asks_for_id else ""
+    student_id, *other_ids = (ids_in(cells) if master.asks_for_id else []) or [""]
     run = Run(launcher, student_id if master.asks_for_id else None)
     run.through(steps(slots))
     scores = score_tests(master, run.history)
@@ -135,7 +143,13 @@ def mark(master: Master, cells: Sequence[Cell], launcher: Launcher) -> Marks:
         for step, outcome in run.history
         if _is_students(step) and outcome.failed and outcome.error != "NotImplementedError"
     ]
-    return Marks(student_id, scores, written_answers(slots), faults[:MOST_FAULTS_SHOWN])
+    marks = Marks(student_id, scores, written_answers(master, slots), faults[:MOST_SHOWN])
+    if not any(score.mistake for score in scores.values()):
+        return marks
+    libraries = imported(cell.source for cell in cells if cell.kind == "code")
+    libraries -= {file.stem for file in master.files}
+    lacking = sorted(name for name in libraries if not is_installed(name))
+    return replace(marks, other_ids=other_ids[:MOST_SHOWN], lacking=lacking[:MOST_SHOWN])
 
 
 def score_tests(master: Master, history: Sequence[tuple[Step, Outcome]]) -> dict[str, Score]:
@@ -194,9 +208,11 @@ def _is_students(step: Step) -> bool:
 
 
 def _fault(step: Step, outcome: Outcome) -> str:
-    lines = step.source.lstrip("\n").splitlines()
+    lines = step.source.splitlines()
+    # IPython does not count the blank lines at the top of a cell.
+    line = outcome.line + next(index for index, text in enumerate(lines) if text.strip())
     words = _mistake(outcome, set(re.findall(r"\w+", step.source)))
     where = f"Cell {step.slot.number}"
-    if 1 <= outcome.line <= len(lines):
-        where += f", line {outcome.line} (`{lines[outcome.line - 1].strip()[:120]}`)"
+    if outcome.line > 0 and line <= len(lines):
+        where += f", line {line} (`{lines[line - 1].strip()[:120]}`)"
     return f"{where}: {words}"

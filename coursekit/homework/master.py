@@ -63,6 +63,11 @@ class Part:
     def by_hand(self) -> bool:
         return self.role in (Role.WRITTEN, Role.TASK)
 
+    @property
+    def model_answer(self) -> str:
+        """The master's text for this cell, without the lines that mark its regions."""
+        return _LIKE_A_MARKER.sub("", self.cell.source).strip()
+
     def is_untouched(self, source: str) -> bool:
         """Whether `source` is this cell as handed out, by coursekit or by nbgrader."""
         return without_stubs(source).split() == without_stubs(self.blank).split()
@@ -95,6 +100,12 @@ class Master:
         texts = "\n".join(part.blank for part in self.parts if part.cell.kind == "markdown")
         heading = re.search(r"^# +(.+)", texts, re.MULTILINE)
         return heading[1].strip() if heading else self.path.stem
+
+    def heading_of(self, question: Part) -> str:
+        """The nearest subheading above a question, by which students know it; or nothing."""
+        above = self.parts[: self.parts.index(question) + 1]
+        texts = "\n".join(part.blank for part in above if part.cell.kind == "markdown")
+        return ["", *re.findall(r"^##+ +(.+)", texts, re.MULTILINE)][-1].strip()
 
 
 def read_master(path: Path, files: tuple[Path, ...] = ()) -> Master:

@@ -11,6 +11,7 @@ from coursekit.homework.roster import Roster, Student, id_key
 from coursekit.homework.submissions import Owner, Submission
 
 MISSING = "missing: no file"
+_CANVAS_DUMMY = ("Student, Test", "Test Student")  # the account behind its Student View
 
 
 @dataclass
@@ -26,7 +27,7 @@ class Record:
     flags
         What the instructor should look at.
     doubtful
-        Whether the marks may have been earned on data that are not this student's.
+        Whether the marks may be wrong: earned on another's data, or lost for want of a library.
     """
 
     student: str
@@ -71,6 +72,7 @@ def make_records(
     _flag_repeats(records, roster)
     if roster:
         present = {record.person for record in records}
+        present |= {person for person in roster.students if person.name in _CANVAS_DUMMY}
         absent = [person for person in roster.students if person not in present]
         records += [Record(person.label, person=person, flags=[MISSING]) for person in absent]
     return sorted(records, key=lambda record: (record.student.casefold(), record.file))
@@ -94,6 +96,10 @@ def _record(
     record.points = {name: score.points for name, score in marks.scores.items()}
     if master.asks_for_id and record.graded and not typed:
         record.flags.append("no id was typed")
+    if marks.other_ids:
+        record.flags.append(f"several ids: graded with {typed}, not {', '.join(marks.other_ids)}")
+    if marks.lacking:
+        record.flags.append(f"imports what is not installed here: {', '.join(marks.lacking)}")
     if roster:
         uploader, claimed = roster.owner_of(file, owner), roster.with_id(typed)
         record.person = uploader or claimed

@@ -96,7 +96,9 @@ def _slug(text: str) -> str:
 
 
 def _prose(text: str) -> Markup:
-    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(text))))
+    """Text as HTML, with its `code` and its **bold** words."""
+    html = re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(text)))
+    return Markup(re.sub(r"(?<!\S)\*\*(\w[^*<\n]*)\*\*(?!\w)", r"<b>\1</b>", html))
 
 
 @cache

@@ -22,6 +22,7 @@ from typing import Any
 
 from IPython.core.displayhook import DisplayHook
 from IPython.core.interactiveshell import InteractiveShell
+from IPython.utils.text import SList
 from traitlets.config import Config
 
 from coursekit.exercises import CheckFailed
@@ -29,6 +30,9 @@ from coursekit.homework import confinement
 
 HEADROOM = 32 * 2**20
 LONGEST_TEXT = 1_000
+# A library or a file that only the student's machine has, and the names that then go undefined.
+# These are reported, and the rest of the cell still runs.
+PASSED_OVER = (ImportError, OSError, NameError)
 
 
 class _SilentHook(DisplayHook):
@@ -42,18 +46,22 @@ class Shell(InteractiveShell):
     replies = -1
     statement = 0
     stop_at: int | None = None
+    first_error: BaseException | None = None
 
-    async def run_code(self, *arguments: Any, **keywords: Any) -> bool:
+    async def run_code(self, code_obj: Any, result: Any = None, **keywords: Any) -> bool:
         if self.stop_at is not None and self.statement >= self.stop_at:
             return True
         self.send(statement=self.statement)
         self.statement += 1
-        failed = await super().run_code(*arguments, **keywords)
+        failed = await super().run_code(code_obj, result, **keywords)
         try:
             mmap.mmap(-1, HEADROOM).close()
         except (OSError, MemoryError):  # what this statement holds would starve the later ones
             os.write(self.replies, b'{"fatal": "memory"}\n')
             os._exit(1)
+        if failed and result:
+            self.first_error = self.first_error or result.error_in_exec
+            return not isinstance(result.error_in_exec, PASSED_OVER)
         return failed
 
     def send(self, **message: object) -> None:
@@ -63,7 +71,7 @@ class Shell(InteractiveShell):
         self, source: str, stop_at: int | None, keep: list[str], variables: dict[str, str]
     ) -> dict[str, Any]:
         """Run one cell, and describe how it ended."""
-        self.statement, self.stop_at = 0, stop_at
+        self.statement, self.stop_at, self.first_error = 0, stop_at, None
         self.user_ns.update(variables)
         before = dict(self.user_ns)
         # One answer's ``max = 3`` must not break another cell that calls ``max``.
@@ -78,7 +86,9 @@ class Shell(InteractiveShell):
         if pyplot := sys.modules.get("matplotlib.pyplot"):
             pyplot.close("all")
         reply: dict[str, Any] = {"bound": " ".join(map(str, changed))[: 10 * LONGEST_TEXT]}
-        if (error := result.error_before_exec or result.error_in_exec) is not None:
+        if (
+            error := result.error_before_exec or self.first_error or result.error_in_exec
+        ) is not None:
             return reply | self._describe(error)
         shown = isinstance(result.result, Real) and not source.rstrip().endswith(";")
         if shown and not isinstance(result.result, bool):
@@ -112,6 +122,10 @@ class Shell(InteractiveShell):
 
     def system(self, cmd: str) -> None:
         """Pass over ``!pip install`` and the like, so that the rest of the cell runs."""
+
+    def getoutput(self, cmd: str, split: bool = True, depth: int = 0) -> SList:
+        """Pass over ``files = !ls`` too."""
+        return SList()
 
 
 def new_shell() -> Shell:

@@ -8,9 +8,13 @@ from pathlib import Path
 
 import nbformat
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+from typer.testing import CliRunner
 
+from coursekit.cli import app
+from coursekit.homework import confinement
 from coursekit.homework.master import read_master
 
+TRUST = ["--trust"] if confinement.why_unavailable() else []
 PAGE = Path(__file__).parents[2] / "docs" / "masters.md"
 ID, GIVEN, WORST, WORST_TEST, TYPICAL, TYPICAL_TEST = re.findall(
     r"```python\n(.*?)\n```", PAGE.read_text(encoding="utf-8"), re.DOTALL
@@ -42,6 +46,10 @@ Last modified (submission),Last modified (grade),Feedback comments
 Participant 71,Jane Doe,s1,jdoe@example.org,Submitted for grading,,100.00,Yes,"Monday, 9:00",-,
 Participant 72,Lee Park,s2,lpark@example.org,Submitted for grading,,100.00,No,"Monday, 9:05",-,
 """
+
+
+def run(*words):
+    return CliRunner().invoke(app, list(map(str, words)), catch_exceptions=False)
 
 
 def marked(source, name, points=None, *, solution=False, text=False, **more):

@@ -114,6 +114,7 @@ def test_ordinary_work_is_possible_inside():
         "import shutil, tempfile; open('a', 'w').close(); shutil.copy2('a', tempfile.mkdtemp())",
         "from concurrent.futures import *; assert ThreadPoolExecutor().submit(int).result() == 0",
         "from coursekit import data; data.load('penguins').to_csv('p.csv')",
+        "data.load('age_height').to_excel('a.xlsx')",
         "import matplotlib.pyplot as plt; plt.plot([1]); plt.savefig('f.png'); plt.show()",
         "from sklearn.svm import SVC; SVC().fit([[0], [1]], [0, 1])",
         "import ipywidgets; ipywidgets.interact(lambda x: x, x=1)",

@@ -9,26 +9,20 @@ import zipfile
 
 import psutil
 import pytest
-from typer.testing import CliRunner
 
-from coursekit.cli import app
-from coursekit.homework import confinement
+from coursekit.homework import confinement, grading, marking
 from tests.homework.classroom import (
     CANVAS,
     MOODLE,
+    TRUST,
     filled,
     marked,
     read_csv,
+    run,
     save,
     write_csv,
     write_master,
 )
-
-TRUST = ["--trust"] if confinement.why_unavailable() else []
-
-
-def run(*words):
-    return CliRunner().invoke(app, list(map(str, words)), catch_exceptions=False)
 
 
 @pytest.fixture
@@ -79,6 +73,7 @@ def test_from_a_master_to_a_filled_canvas_gradebook(master, grade, tmp_path):
     for secret in ("np.median", "8642", "4321", "x + x", "resists outliers", "s1"):
         assert secret not in feedback
     assert "<b>1</b> × That constant is best under MSE" in summary and "Mean: <b>7.5" in summary
+    assert "It resists outliers." in summary
 
 
 def test_a_moodle_zip_fills_its_worksheet(handout, grade, tmp_path):
@@ -90,6 +85,20 @@ def test_a_moodle_zip_fills_its_worksheet(handout, grade, tmp_path):
     grade("--gradebook", export, "--roster", export, source="class.zip")
     assert [row["Grade"] for row in read_csv(tmp_path / "out/gradebook.csv")] == ["60.00", ""]
     assert [row["status"] for row in read_csv(tmp_path / "out/grades.csv")][0] == "ok"
+
+
+def test_a_missing_library_holds_a_total_back_until_it_is_installed(
+    handout, grade, tmp_path, monkeypatch
+):
+    answer = "def double(x):\n    import not_installed.plots as plots\n    return 2 * x"
+    save(tmp_path / "class/a.ipynb", filled(handout, why=None, double_answer=answer))
+    (tmp_path / "export.csv").write_text(CANVAS, encoding="utf-8")
+    output = grade("--gradebook", tmp_path / "export.csv")
+    assert "not installed here: not_installed" in output and "0 filled in" in output
+    assert "(0 run now)" in grade()
+    for module in (grading, marking):
+        monkeypatch.setattr(module, "is_installed", lambda library: True)
+    assert "(1 run now)" in grade()
 
 
 def test_a_bad_file_gets_a_reason_and_no_total_and_stops_nothing(handout, grade, tmp_path):
@@ -118,8 +127,9 @@ def test_students_text_stays_text(handout, grade, tmp_path):
     hostile = filled(
         handout, f"=../../{script}", why=f"@SUM(1)\x1b{script}\ud800", worst_answer=script
     )
-    save(tmp_path / "class/-1+1<script>.ipynb", hostile)
-    grade()
+    with zipfile.ZipFile(tmp_path / "class.zip", "w") as archive:  # Windows forbids such a file
+        archive.writestr("-1+1<script>.ipynb", json.dumps(hostile))
+    grade(source="class.zip")
     (feedback,) = (tmp_path / "out/feedback").iterdir()
     assert feedback.name == "script_alert_1_script.html"
     assert "&lt;script&gt;" in page(tmp_path, feedback)

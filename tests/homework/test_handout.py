@@ -28,6 +28,7 @@ def test_nothing_secret_reaches_the_handout(tmp_path, limits):
     assert json.loads(text)["metadata"]["coursekit"]["format"] == 1
 
 
+@pytest.mark.filterwarnings("ignore:Proactor event loop")  # from ZeroMQ, on Windows
 @pytest.mark.filterwarnings("ignore::ResourceWarning", "ignore::DeprecationWarning")
 def test_the_handout_runs_unsolved_alone_in_a_real_kernel(handout, tmp_path):
     notebook = nbformat.reads(json.dumps(handout), 4)

@@ -29,6 +29,10 @@ def test_an_empty_id_gives_a_reminder_but_not_on_standard_error(capsys):
     [
         ('student_id = ""  # "type it"', [""]),
         ("student_id='a#1'", ["a#1"]),
+        (' student_id = """s1"""', ["s1"]),
+        ('name = "Ann"; student_id: str = ("s1")', ["s1"]),
+        ("student_id = str(123)\nstudent_id = student_id.strip()", ["123"]),
+        ("student_id = input()", []),
         ("student_id = 00123  # mine", ["00123"]),
         ('student_id == "x"\n# student_id = "y"', []),
         ("own = data(\n    student_id=student_id,\n)", []),

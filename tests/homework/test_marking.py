@@ -21,8 +21,8 @@ FAULTS = {
     "input": ("input()", "EOFError|input"),
     "sys.exit": ("import sys; sys.exit(0)", "SystemExit|ended Python"),
     "os._exit": ("import os; os._exit(0)", "ended Python"),
-    "crash": ("import ctypes; ctypes.string_at(0)", "ended Python"),
-    "memory": ("global hog; hog = []\nwhile True: hog.append(bytes(10**7))", "memory|finish"),
+    "crash": ("import ctypes; ctypes.string_at(0)", "ended Python|OSError"),
+    "memory": ("global hog; hog = []\nwhile True: hog.append(b'x' * 10**7)", "memory|finish"),
     "output": ("while True: print('x' * 10_000)", "not finish|memory"),
 }
 
@@ -59,7 +59,7 @@ def test_what_a_cell_did_before_its_fatal_line_is_kept(handout, marks_of):
 
 @pytest.mark.parametrize("fault", ["os._exit", "loop in C", "memory", "input"])
 def test_faults_are_contained_without_confinement_too(master, handout, limits, fault):
-    code = FAULTS[fault][0].replace("bytes(10**7)", "b'x' * 10**7")
+    code = FAULTS[fault][0]
     with Launcher(replace(limits, confined=False)) as launcher:
         marks = mark(master, cells_of(filled(handout, worst_answer=code)), launcher)
     assert points(marks) == FULL | {"worst": 0}
@@ -77,6 +77,7 @@ def test_code_that_only_waits_is_stopped_by_the_clock(limits):
         "import sys, warnings; warnings.warn('careful'); print('no', file=sys.stderr)",
         "%matplotlib inline\n!pip install numpy\n%pip install numpy\n%time 1\nlen?\ndisplay(1)",
         'import os; os.write(1, b\'{"error": "x"}\\n\')',
+        "files = !ls",
         "import asyncio; await asyncio.sleep(0)",
     ],
 )

@@ -5,6 +5,7 @@ from coursekit.homework.notebook import HomeworkError
 from coursekit.homework.records import make_records
 from coursekit.homework.roster import read_roster
 from coursekit.homework.submissions import Submission, owner_of
+from tests.homework.classroom import CANVAS
 
 ROSTER = "student id,name\n0071,Ana Núñez\ns2,Jane Doe\ns3,Lee Park\n"
 
@@ -47,6 +48,17 @@ def test_a_roster_is_read_as_people_save_it(tmp_path, text, encoding):
 def test_a_faulty_roster_is_refused_with_its_cause(tmp_path, text, complaint):
     with pytest.raises(HomeworkError, match=complaint):
         roster_of(tmp_path, text)
+
+
+def test_the_test_student_of_canvas_is_not_missing(master, tmp_path):
+    roster = roster_of(tmp_path, CANVAS + '"Student, Test",999,,9f2c,A,,,\n')
+    assert [student for student, *_ in statuses(master, {}, roster)] == ["s1", "s2", "s3"]
+
+
+def test_a_second_id_is_flagged(master):
+    results = [(Submission("a.ipynb", None, bytes), Marks("s1", other_ids=["s2"]))]
+    (record,) = make_records(master, results, None)
+    assert (record.status, record.doubtful) == ("several ids: graded with s1, not s2", True)
 
 
 def test_without_an_id_a_student_is_named_by_their_folder(master):

@@ -78,7 +78,10 @@ def test_the_limits_of_an_archive(tmp_path, monkeypatch):
 def test_a_link_is_not_followed(tmp_path):
     (tmp_path / "class").mkdir()
     (tmp_path / "master.ipynb").write_bytes(NOTEBOOK)
-    (tmp_path / "class/s1.ipynb").symlink_to(tmp_path / "master.ipynb")
+    try:
+        (tmp_path / "class/s1.ipynb").symlink_to(tmp_path / "master.ipynb")
+    except OSError:
+        pytest.skip("this account may not make links, as is usual on Windows")
     with (
         open_submissions(tmp_path / "class") as (link,),
         pytest.raises(HomeworkError, match="link"),
