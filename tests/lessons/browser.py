@@ -31,6 +31,7 @@ def serve(home, command=(sys.executable, "-m", "coursekit", "lab", "--")):
         file.write_text(json.dumps(values), encoding="utf-8")
     folders = {"JUPYTER_CONFIG_DIR": "config", "JUPYTER_DATA_DIR": "data"}
     environment = os.environ | {name: str(home / folder) for name, folder in folders.items()}
+    environment["COURSEKIT_PROGRESS"] = "off"  # on a slow machine it would count as a fault
     options = ["--no-browser", "--allow-root", "--expose-app-in-browser"]
     options.append("--LabApp.extension_manager=readonly")  # the default asks a registry
     log = home / "server.log"
