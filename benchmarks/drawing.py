@@ -26,14 +26,14 @@ OURS = {
     "untangle, 1 s": lambda graph: drawing.untangle(graph, seconds=1, seed=0).x,
 }
 GENERATORS = {
-    "tree with extra edges": lambda n: sparse_graph(n, seed=7),
+    "tree with extra edges": lambda n: sparse_graph(n, seed=11),
     "random, 1.5 edges a vertex": lambda n: largest_component(
-        nx.gnm_random_graph(n, n * 3 // 2, seed=7)
+        nx.gnm_random_graph(n, n * 3 // 2, seed=11)
     ),
-    "3-regular": lambda n: nx.random_regular_graph(3, n + n % 2, seed=7),
-    "small world": lambda n: nx.connected_watts_strogatz_graph(n, 4, 0.1, seed=7),
-    "preferential attachment": lambda n: nx.barabasi_albert_graph(n, 2, seed=7),
-    "triangle mesh": lambda n: mesh(n, seed=7),
+    "3-regular": lambda n: nx.random_regular_graph(3, n + n % 2, seed=11),
+    "small world": lambda n: nx.connected_watts_strogatz_graph(n, 4, 0.1, seed=11),
+    "preferential attachment": lambda n: nx.barabasi_albert_graph(n, 2, seed=11),
+    "triangle mesh": lambda n: mesh(n, seed=11),
 }
 
 

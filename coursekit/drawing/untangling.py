@@ -14,7 +14,6 @@ from coursekit.drawing.annealer import Annealer, Tangle
 from coursekit.drawing.graphs import Mask, NumberedGraph, Positions, PositionsLike, check_weights
 from coursekit.result import Reason, Result
 
-STRESS = 0.15
 CLEARANCE = 0.2
 TEMPERATURE = (3.0, 0.01)
 MOST_VERTICES = 5_000
@@ -25,7 +24,7 @@ def tangle(
     graph: nx.Graph,
     positions: PositionsLike,
     *,
-    stress: float = STRESS,
+    stress: float | None = None,
     clearance: float = CLEARANCE,
 ) -> float:
     """The cost that `untangle` minimises, measured in crossings.
@@ -40,17 +39,18 @@ def tangle(
     graph, positions
         As for `crossings`.
     stress, clearance
-        The two weights, 0 or more.
+        The two weights, 0 or more, with the defaults of `untangle`.
     """
-    check_weights(stress=stress, clearance=clearance)
     numbered = NumberedGraph.of(graph)
+    stress = _usual_stress(numbered) if stress is None else stress
+    check_weights(stress=stress, clearance=clearance)
     return Tangle(numbered, stress, clearance).of(measures.rescaled(numbered.points(positions)))
 
 
 def untangle(
     graph: nx.Graph,
     *,
-    stress: float = STRESS,
+    stress: float | None = None,
     clearance: float = CLEARANCE,
     start: PositionsLike | None = None,
     fixed: Iterable[Hashable] | None = None,
@@ -66,7 +66,8 @@ def untangle(
     graph
         Any NetworkX graph, of up to 5,000 vertices and 20,000 edges.
     stress
-        The weight on drawn distances that differ from the distances along edges.
+        The weight on drawn distances that differ from the distances along edges. By default it
+        runs from 0.12 for a sparse graph to 0.65 for one with twice as many edges as vertices.
     clearance
         The weight on vertices that are close to edges. With both weights 0, only crossings count.
     start
@@ -85,8 +86,9 @@ def untangle(
     Result
         `x` is the best drawing seen, ``{vertex: (x, y)}``, and `cost` is its `tangle`.
     """
-    check_weights(stress=stress, clearance=clearance)
     numbered, rng = NumberedGraph.of(graph), np.random.default_rng(seed)
+    stress = _usual_stress(numbered) if stress is None else stress
+    check_weights(stress=stress, clearance=clearance)
     n, m = len(numbered), len(numbered.edges)
     if n > MOST_VERTICES or m > MOST_EDGES:
         raise ValueError(
@@ -121,6 +123,15 @@ def untangle(
         budget.reason,
         annealer.history.arrays(),
     )
+
+
+def _usual_stress(graph: NumberedGraph) -> float:
+    """A denser graph has more crossings to save by distortion, so it needs a higher weight.
+
+    The rule is fitted to graphs of up to 100 vertices, to give about the stress of Graphviz's sfdp.
+    """
+    edges_per_vertex = len(graph.edges) / max(len(np.unique(graph.edges)), 1)
+    return min(max(edges_per_vertex**4 / 25, 0.12), 0.65)
 
 
 def _compile(large: bool) -> None:

@@ -22,6 +22,15 @@ def test_tangle_is_its_formula(m, pairs):
     assert drawing.tangle(graph, at, stress=2, clearance=3) == pytest.approx(expected)
 
 
+@pytest.mark.parametrize(
+    ("graph", "weight"),
+    [(nx.path_graph(9), 0.12), (nx.petersen_graph(), 1.5**4 / 25), (nx.complete_graph(6), 0.65)],
+)
+def test_the_default_weight_on_stress_rises_with_density(graph, weight):
+    at = nx.circular_layout(graph)
+    assert drawing.tangle(graph, at) == pytest.approx(drawing.tangle(graph, at, stress=weight))
+
+
 @pytest.mark.parametrize("seed", range(3))
 def test_the_compiled_moves_add_up_to_the_plain_change_in_cost(seed, monkeypatch):
     """The loop holds the scale and the mean edge length still, so the plain cost does too."""
@@ -73,7 +82,7 @@ def test_the_other_terms_keep_the_drawing_readable():
     graph = nx.karate_club_graph()
     forces = drawing.force_directed(graph, seed=0).x
     gamed = drawing.untangle(graph, stress=0, clearance=0, steps=200_000, seed=0).x
-    tidy = drawing.untangle(graph, steps=200_000, seed=0).x
+    tidy = drawing.untangle(graph, stress=0.15, steps=200_000, seed=0).x
     assert drawing.crossings(graph, tidy) < 0.6 * drawing.crossings(graph, forces)
     assert drawing.crowding(graph, tidy) == 0 < drawing.crowding(graph, gamed)
     assert drawing.stress(graph, tidy) < drawing.stress(graph, gamed)
