@@ -128,9 +128,8 @@ def _mark_all(
         return [marks[index] for index in range(len(found))], 0
 
     def prepare(kernel: Kernel) -> None:
-        for code in sorted(warm_ups):
-            kernel.run(code)
-        launcher.learn_from(kernel)
+        if not any(kernel.run(code).fatal for code in sorted(warm_ups)):
+            launcher.learn_from(kernel)
 
     def run(index: int) -> None:
         try:
