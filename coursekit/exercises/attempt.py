@@ -19,6 +19,7 @@ PRINTED_LIMIT = 600
 # The limit counts processor time, so that a busy machine fails nobody. A function that waits
 # uses none, and is stopped by the clock after this many times the limit.
 PATIENCE = 20
+_LOADERS = ("importlib._bootstrap", "numba.core.dispatcher")
 
 
 class Unfinished(BaseException):
@@ -82,7 +83,7 @@ def _call_within(seconds: float, function: Callable[..., Any], arguments: tuple[
     def watch() -> None:
         pause, used, waited = 0.05, time.process_time(), time.monotonic()
         while not done.wait(pause):
-            if _is_importing(runner):  # a half-imported library would spoil the whole kernel
+            if _is_loading(runner):
                 used, waited = time.process_time(), time.monotonic()
             late = time.process_time() - used > seconds
             if (late or time.monotonic() - waited > PATIENCE * seconds) and running:
@@ -98,11 +99,12 @@ def _call_within(seconds: float, function: Callable[..., Any], arguments: tuple[
         done.set()
 
 
-def _is_importing(thread: int) -> bool:
+def _is_loading(thread: int) -> bool:
+    """Whether it is importing or compiling. That is not the learner's time, nor safe to stop."""
     frames = traceback.walk_stack(sys._current_frames().get(thread))
     for frame, _ in frames:
         if frame.f_code is attempt.__code__:
             break
-        if frame.f_code.co_filename.startswith("<frozen importlib"):
+        if frame.f_globals.get("__name__") in _LOADERS:
             return True
     return False

@@ -120,6 +120,8 @@ def _handout(master: Master, raising: set[int]) -> dict[str, Any]:
             tags.append("raises-exception")
         if tags:
             about["tags"] = tags
+        if metadata(raw, "jupyter").get("source_hidden") is True:
+            about["jupyter"] = {"source_hidden": True}
         if part.name:
             marks = metadata(raw, "nbgrader")
             about["nbgrader"] = {key: marks[key] for key in marks if key != "checksum"}

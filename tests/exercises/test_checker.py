@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from coursekit.exercises import CheckFailed, Exercise, exercise, question
+from coursekit.exercises import CheckFailed, Exercise, exercise, plausible, question
 
 
 @exercise(
@@ -119,6 +119,31 @@ def test_a_function_that_does_not_finish_is_stopped(answer):
     verdict = mean.check(answer)
     assert "does not finish" in verdict.diagnosis and len(verdict.message) < 1000
     assert mean.check(np.mean)
+
+
+def test_importing_and_compiling_do_not_count_as_the_learners_time(tmp_path, monkeypatch):
+    (tmp_path / "slow_to_load.py").write_bytes(
+        b"import time\nend = time.process_time() + 0.4\nwhile time.process_time() < end: pass"
+    )
+    monkeypatch.syspath_prepend(tmp_path)
+
+    def patient(values):
+        import numba
+        import slow_to_load  # noqa: F401
+
+        return (
+            numba.njit(lambda v: np.sort(v).mean())(values) if len(values) == 2 else values.mean()
+        )
+
+    assert mean.check(patient).status == "right"
+
+
+@pytest.mark.parametrize(
+    ("answer", "title"),
+    [(..., "Not started"), (5, "Not yet"), ([1, 2], "Not yet"), (np.float32(2), "Plausible")],
+)
+def test_a_homework_number_is_checked_for_form_alone(answer, title):
+    assert plausible(answer, 0, 3).title == title
 
 
 anything = st.recursive(
