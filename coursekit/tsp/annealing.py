@@ -14,7 +14,7 @@ from coursekit.budget import Budget
 from coursekit.cooling import AnnealingHistory, Cooling
 from coursekit.result import Reason, Result
 from coursekit.tsp.cities import Cities, as_cities, length
-from coursekit.tsp.exact import MOST_BY_BRUTE_FORCE, exact_tour
+from coursekit.tsp.exact import MOST_BY_BRUTE_FORCE, tour_at_once
 from coursekit.tsp.rules import Rule
 
 if TYPE_CHECKING:
@@ -55,7 +55,8 @@ def anneal(
     -------
     Result
         `x` is the tour, from city 0, and `cost` is its `length`. Up to nine distinct places, or
-        places in a line, are solved exactly with no steps.
+        places in a line, take no steps. Those tours are exact, unless the line's distances are
+        rounded: then `reason` does not claim it.
     """
     cities = as_cities(cities)
     cooling = None if temperature is None else Cooling.from_pair(temperature)
@@ -65,8 +66,9 @@ def anneal(
     allow(seconds=seconds)  # A bad budget is refused even where no search is needed.
     begun = perf_counter()
     places, in_full = _distinct_places(cities)
-    if (shortest := exact_tour(places)) is not None:
-        return _result(cities, in_full(shortest), 0, Reason.EXACT)
+    if found := tour_at_once(places):
+        tour, proved = found
+        return _result(cities, in_full(tour), 0, Reason.EXACT if proved else Reason.OUT_OF_STEPS)
 
     left = math.inf if seconds is None else max(0.0, seconds - (perf_counter() - begun))
     _load_compiled_code()  # The clock stops for this, and starts again with the time that is left.

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +11,7 @@ from coursekit.arrays import IntArray
 from coursekit.text import read_text
 from coursekit.tsp import tsplib
 from coursekit.tsp.cities import Cities
-from coursekit.tsp.places import HEADINGS, from_table
+from coursekit.tsp.places import HEADINGS, find_columns, from_table
 
 TSPLIB_SUFFIXES = (".tsp", ".atsp", ".tour")
 TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods")
@@ -36,7 +37,7 @@ def read(path: str | Path, **options: Any) -> Cities:
     ValueError
         For a file that is broken, asymmetric or of another kind, saying which and where.
     """
-    path = Path(path)
+    path = Path(path).expanduser()
     suffix = path.suffix.lower()
     if suffix in (".gz", ".zip"):
         raise ValueError(f"{path.name} is compressed. Unpack it, and open the file inside.")
@@ -47,19 +48,32 @@ def read(path: str | Path, **options: Any) -> Cities:
                 if options:
                     raise ValueError(f"A TSPLIB file takes no options; got {', '.join(options)}.")
                 return tsplib.parse_problem(text)
+    return _read_places(path, options)
 
+
+def _read_places(path: Path, options: dict[str, Any]) -> Cities:
+    """Take every cell as written, so that only the coordinates have to be numbers."""
     from coursekit.data import read_table  # Only a table needs pandas.
 
-    columns: dict[str, Hashable] = {role: options.pop(role) for role in HEADINGS if role in options}
-    table = read_table(path, **options)
+    chosen: dict[str, Hashable] = {role: options.pop(role) for role in HEADINGS if role in options}
+    as_written: dict[str, Any] = {"text": True, "line_numbers": True}
+    table = read_table(path, **options | as_written)
     with _naming(path):
-        return from_table(table, **columns)
+        found = find_columns(table, chosen)
+    if "x" in found:  # Unlike degrees, these can have thousands marks: read_table knows those.
+        pair: list[Any] = [found["x"], found["y"]]
+        options["columns"] = pair
+        table[pair] = read_table(path, **options).to_numpy()
+    with _naming(path):
+        cities = from_table(table, **found)
+    return cities if "name" in found else replace(cities, names=list(range(len(cities))))
 
 
 def read_tour(path: str | Path) -> IntArray:
     """Open a TSPLIB tour file, and return the tour as indices from 0, ready for `length`."""
+    path = Path(path).expanduser()
     text = read_text(path)
-    with _naming(Path(path)):
+    with _naming(path):
         return tsplib.parse_tour(text)
 
 

@@ -80,6 +80,34 @@ def test_rounding_can_make_a_detour_on_a_line_shorter():
     assert tsp.anneal(cities, seed=0).cost == 37 < tsp.length(cities, range(13))
 
 
+@pytest.mark.parametrize("as_matrix", [False, True])
+@pytest.mark.parametrize(
+    ("rule", "start", "heading"),
+    [
+        (tsp.Rule.PLANE, (5, 5), (1, 2)),
+        (tsp.Rule.EUC_2D, (5, 5), (1, 2)),
+        (tsp.Rule.CEIL_2D, (5, 5), (1, 2)),
+        (tsp.Rule.ATT, (5, 5), (10, 20)),
+        (tsp.Rule.GEO, (10, -50), (0, 1)),
+        (tsp.Rule.GEO, (130, 0), (1, 0)),
+        (tsp.Rule.GLOBE, (130, 0), (1, 0)),
+    ],
+)
+def test_lines_take_no_steps_however_they_are_measured(rule, start, heading, as_matrix):
+    cities = tsp.Cities(range(11), rule, start + 100 * scatter(11)[:, :1] * heading)
+    table = tsp.distances(cities)
+    result = tsp.anneal(tsp.from_matrix(table) if as_matrix else cities, steps=100)
+    assert (result.cost, result.steps) == (approx(held_karp(table.tolist())), 0)
+    assert result.converged == (rule in (tsp.Rule.PLANE, tsp.Rule.GLOBE))
+
+
+def test_a_matrix_of_ones_and_twos_is_not_taken_for_a_rounded_line():
+    ring = np.random.default_rng(0).permutation(20)
+    table = np.full((20, 20), 2)
+    table[ring, np.roll(ring, 1)] = table[np.roll(ring, 1), ring] = 1
+    assert tsp.anneal(tsp.from_matrix(table), seed=0).cost == 20
+
+
 @given(RULES, st.integers(10, 80), st.integers(0, 99), st.sampled_from([1, 4, 60]), st.booleans())
 def test_the_running_total_is_the_real_length_of_the_best_tour(rule, count, seed, side, hot):
     cities = problem(rule, count, seed, side)

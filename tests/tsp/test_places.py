@@ -1,8 +1,10 @@
+import numpy as np
 import pandas as pd
 import pytest
 from pytest import approx
 
 from coursekit import tsp
+from coursekit.tsp.degrees import parse_degrees
 
 ROWS = [("Zürich", 47.367, 8.55), ("Quito", -0.23, -78.525), ("Perth", -31.952, 115.861)]
 TABLE = pd.DataFrame(ROWS, columns=["name", "latitude", "longitude"])
@@ -11,7 +13,12 @@ POINTS = TABLE[["longitude", "latitude"]].to_numpy()
 
 @pytest.mark.parametrize(
     "headings",
-    [("City", "LAT", "Lng"), ("stop", " Latitude (°N)", "long_deg"), ("Name", "lat", "LON")],
+    [
+        ("locality", "decimalLatitude", "decimalLongitude"),
+        ("City", "LAT", "Lng"),
+        ("stop", " Latitude (°N)", "long_deg"),
+        ("Name", "lat", "LON"),
+    ],
 )
 @pytest.mark.parametrize("order", [1, -1])
 def test_headings_in_any_case_and_order(headings, order):
@@ -39,9 +46,14 @@ def test_x_and_y_are_flat_and_can_be_chosen():
 @pytest.mark.parametrize(
     ("table", "message"),
     [
-        (TABLE.assign(latitude=[1, None, 2]), "missing value in the row labelled 'Quito'"),
-        (TABLE.assign(longitude=["1", "2", "3 E"]), "'3 E' in the row labelled 'Perth'"),
-        (TABLE.set_axis(["name", "lon", "lat"], axis=1), "'Perth' has 115.861.*swapped"),
+        (TABLE.assign(latitude=[1, None, 2]), r"latitude is missing in row 1 .*\(Quito\)"),
+        (TABLE.assign(longitude=["1", "2", "3 N"]), r"\(Perth\) has '3 N'"),
+        (TABLE.assign(longitude=[1, 2, -999]), "within ±360.*-999"),
+        (pd.DataFrame({"x": [1, "two"], "y": 0}), "the text 'two'"),
+        (pd.DataFrame({"lat/lon": [1, 2]}), "both coordinates"),
+        (TABLE[["latitude", "longitude", "latitude"]], "Two columns are headed 'latitude'"),
+        (TABLE.set_axis([0, 1, 2], axis=1), "as in latitude=1, longitude=2"),
+        (TABLE.set_axis(["name", "lon", "lat"], axis=1), r"Perth\) has '115.861'.*swapped"),
         (TABLE.assign(lat=0), "could be any of"),
         (TABLE.drop(columns="latitude"), "needs columns"),
         (TABLE[:0], "at least one city"),
@@ -66,3 +78,60 @@ def test_a_file_from_a_german_spreadsheet(tmp_path, encoding):
 def test_a_workbook(tmp_path):
     TABLE.to_excel(tmp_path / "places.xlsx", index=False)
     assert tsp.read(tmp_path / "places.xlsx").points == approx(POINTS)
+
+
+def read(folder, text):
+    (folder / "places.csv").write_text(text, encoding="utf-8")
+    return tsp.read(folder / "places.csv")
+
+
+@pytest.mark.parametrize(
+    "cell",
+    ["-33,51", "−33.51°", "33.51 S", "s 33,51°", "-33.51S", "33°30′36″S", "33° 30' 36'' S",
+     "33º30.6’S", "-33:30:36", "33 30 36 S"],
+)  # fmt: skip
+def test_ways_to_write_one_angle(cell):
+    assert parse_degrees(cell, "NS") == approx(-33.51)
+
+
+@pytest.mark.parametrize("cell", ["33 E", "N 33 S", "33°61′", "33.5°30′", "3 3 3 3", "?", "", None])
+def test_what_is_no_latitude(cell):
+    assert np.isnan(parse_degrees(cell, "NS"))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "name,lat,lon,people\nA,-0.125,-78.525,1\nB,47.375,8.125,unknown\n",
+        "Trip\n\nname;lat;lon\nA;-0,125;-78,525\nB;47,375;8,125\n",
+        "name;lat;lon\nA;0°7′30″S;78°31′30″W\nB;47,375° N;8,125\n",
+        "name,lat,N/S,lon,E/W\nA,0.125,S,78.525,W\nB,47.375,N,8.125,E\n",
+        "name,Lat (°S),Long (°W)\nA,0.125,78.525\nB,-47.375,-8.125\n",
+        "people,stop,lat,lon,open\n7,A,-0.125,-78.525,N\n8,B,47.375,8.125,S\n",
+    ],
+)
+def test_files_as_people_save_them(tmp_path, text):
+    cities = read(tmp_path, text)
+    assert cities.points == approx(np.array([[-78.525, -0.125], [8.125, 47.375]]))
+    assert cities.names == ["A", "B"]
+
+
+def test_radians_are_known_by_their_heading():
+    table = pd.DataFrame({"lat_rad": [np.pi / 4], "lon_rad": [-np.pi / 2]})
+    assert tsp.from_table(table).points[0] == approx([-90, 45])
+
+
+def test_x_and_y_may_have_thousands_marks(tmp_path):
+    cities = read(tmp_path, "x;y;load\n1.234,5;2;3\n4;5.000;?\n")
+    assert (cities.points.tolist(), cities.names) == ([[1234.5, 2], [4, 5000]], [0, 1])
+
+
+@pytest.mark.parametrize("headings", ["lat,lon", "x,y"])
+def test_a_gap_in_a_file_is_named_by_its_line(tmp_path, headings):
+    with pytest.raises(ValueError, match=r"places.csv: The \w+ is missing in line 5\."):
+        read(tmp_path, f"My trip\n\n{headings}\n1,2\n3,\n4,5\n")
+
+
+def test_the_short_way_crosses_the_date_line(tmp_path):
+    cities = read(tmp_path, "lat,lon\n0,179.5 E\n0,179.5 W\n0,180.5\n")
+    assert tsp.length(cities, [0, 1, 2]) == approx(2 * np.radians(6371.0088))
