@@ -13,6 +13,13 @@ from coursekit import data, tsp
 from coursekit.arrays import FloatArray, IntArray
 from coursekit.tsp.cities import as_cities
 
+FAIRNESS = """
+fast-tsp takes only a matrix of whole numbers up to 65,535. Distances that do not fit are scaled so
+that the longest is 65,535, and rounded. It runs on one thread, and is not charged for making the
+matrix; tsp.anneal's time includes all its setting up. Tours are scored by the true distances,
+except in the column "16-bit": there tsp.anneal's tour is compared with fast-tsp's by fast-tsp's own
+matrix, so that any loss from rounding is ours."""
+
 
 def options(description: str | None) -> argparse.Namespace:
     """The command line's data folder and seed."""
@@ -86,9 +93,20 @@ def generated(seed: int) -> Iterator[tuple[str, tsp.Cities]]:
     yield "matrix, no geometry", tsp.from_matrix(noise + noise.T)
 
 
-def fast_tsp_tour(cities: tsp.Cities, seconds: float) -> IntArray:
-    """fast-tsp's tour. It needs a matrix of 16-bit integers, and is not charged for making one."""
+def sixteen_bit(cities: tsp.Cities) -> IntArray:
+    """The distances as fast-tsp needs them: as they are if they fit, or else scaled to fit."""
     matrix = tsp.distances(cities)
     if (matrix % 1).any() or matrix.max() > 65_535:
         matrix = np.rint(matrix * (65_535 / matrix.max()))
-    return np.array(fast_tsp.find_tour(matrix.astype(np.int64), seconds))
+    return matrix.astype(np.int64)
+
+
+def fast_tsp_tour(matrix: IntArray, seconds: float) -> IntArray:
+    """fast-tsp's tour, on one thread."""
+    return np.array(fast_tsp.find_tour(matrix, seconds, max_threads=1))
+
+
+def gap_by_matrix(matrix: IntArray, ours: IntArray, theirs: IntArray) -> float:
+    """How much longer our tour is than fast-tsp's, by the very distances that fast-tsp saw."""
+    first, second = (matrix[tour, np.roll(tour, -1)].sum() for tour in (ours, theirs))
+    return float(first / second - 1)

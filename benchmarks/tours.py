@@ -7,7 +7,15 @@ from timing import print_table  # isort: skip
 
 import networkx as nx
 import numpy as np
-from tour_problems import fast_tsp_tour, generated, options, published
+from tour_problems import (
+    FAIRNESS,
+    fast_tsp_tour,
+    gap_by_matrix,
+    generated,
+    options,
+    published,
+    sixteen_bit,
+)
 
 from coursekit import tsp
 
@@ -35,9 +43,10 @@ def rows(problems: Iterable[tuple[str, tsp.Cities, float | None]]) -> Iterator[l
         begun = perf_counter()
         ours = tsp.anneal(cities, seconds=SECONDS, seed=0).x
         times.append(perf_counter() - begun)
-        tours = [ours, fast_tsp_tour(cities, SECONDS), networkx_tour(cities)]
+        matrix = sixteen_bit(cities)
+        tours = [ours, fast_tsp_tour(matrix, SECONDS), networkx_tour(cities)]
         lengths = np.array([tsp.length(cities, tour) for tour in tours])
-        gaps.append(lengths / (optimum or lengths[1]) - 1)
+        gaps.append([*lengths / (optimum or lengths[1]) - 1, gap_by_matrix(matrix, ours, tours[1])])
         yield [name, f"{len(cities):,}", f"{times[-1]:.2f}", *(f"{gap:z.2%}" for gap in gaps[-1])]
     for name, summary in [("**mean**", np.mean), ("**worst**", np.max)]:
         yield [name, "", f"{summary(times):.2f}", *(f"{gap:z.2%}" for gap in summary(gaps, axis=0))]
@@ -46,11 +55,12 @@ def rows(problems: Iterable[tuple[str, tsp.Cities, float | None]]) -> Iterator[l
 def main() -> None:
     chosen = options(__doc__)
     tsp.anneal(np.random.default_rng(0).random((20, 2)), steps=30)
-    columns = ["cities", "tsp.anneal, s", "tsp.anneal", "fast-tsp", "NetworkX"]
+    columns = ["cities", "tsp.anneal, s", "tsp.anneal", "fast-tsp", "NetworkX", "16-bit"]
     if chosen.data:
         print_table(["gap to the optimum", *columns], rows(published(chosen.data, 100, 1100)))
     problems = ((name, cities, None) for name, cities in generated(chosen.seed))
     print_table(["gap to fast-tsp's tour", *columns], rows(problems))
+    print(FAIRNESS)
 
 
 if __name__ == "__main__":

@@ -10,7 +10,15 @@ from timing import print_table  # isort: skip
 
 import numpy as np
 import pandas as pd
-from tour_problems import clusters, fast_tsp_tour, options, published
+from tour_problems import (
+    FAIRNESS,
+    clusters,
+    fast_tsp_tour,
+    gap_by_matrix,
+    options,
+    published,
+    sixteen_bit,
+)
 
 from coursekit import data, tsp
 from coursekit.tsp.cities import MOST_IN_MATRIX
@@ -42,10 +50,13 @@ def large(folder: Path) -> Iterator[list[str]]:
     for name, cities, optimum in published(folder, 2000, COUNT):
         begun = perf_counter()
         result = tsp.anneal(cities, seconds=10, seed=0)
-        took, theirs = perf_counter() - begun, "not run: it needs the whole matrix"
+        took, theirs = perf_counter() - begun, ["not run: it needs the whole matrix", ""]
         if len(cities) <= MOST_IN_MATRIX:
-            theirs = f"{tsp.length(cities, fast_tsp_tour(cities, 10)) / optimum - 1:.2%}"
-        yield [name, f"{took:.2f}", f"{result.cost / optimum - 1:.2%}", theirs]
+            matrix = sixteen_bit(cities)
+            tour = fast_tsp_tour(matrix, 10)
+            gaps = tsp.length(cities, tour) / optimum - 1, gap_by_matrix(matrix, result.x, tour)
+            theirs = [f"{gap:z.2%}" for gap in gaps]
+        yield [name, f"{took:.2f}", f"{result.cost / optimum - 1:.2%}", *theirs]
 
 
 def main() -> None:
@@ -54,8 +65,9 @@ def main() -> None:
     columns = ["seconds asked", "seconds taken", "length", "peak MB"]
     print_table([f"{COUNT:,} cities", *columns], huge(chosen.seed))
     if chosen.data:
-        columns = ["tsp.anneal, s", "tsp.anneal", "fast-tsp"]
+        columns = ["tsp.anneal, s", "tsp.anneal", "fast-tsp", "16-bit"]
         print_table(["gap to the optimum in 10 s", *columns], large(chosen.data))
+        print(FAIRNESS)
 
 
 if __name__ == "__main__":
