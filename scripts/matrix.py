@@ -19,11 +19,11 @@ def passes(version: str, resolution: str) -> bool:
     uv = [sys.executable, "-m", "uv", "--quiet"]
     with tempfile.TemporaryDirectory() as folder:
         python = str(Path(folder, "Scripts" if os.name == "nt" else "bin", "python"))
-        install = [*uv, "pip", "install", "--python", python, "--only-binary=:all:"]
+        install = [*uv, "pip", "install", "--python", python]
         steps = [
             [*uv, "venv", "--python", version, folder],
             # Users get the course's own dependencies, so those set the versions under test.
-            [*install, f"--resolution={resolution}", "-r", "pyproject.toml"],
+            [*install, "--only-binary=:all:", f"--resolution={resolution}", "-r", "pyproject.toml"],
             [*install, "-e", ".[dev]"],
             [python, "-m", "pytest", "-q", "-n", "auto", *sys.argv[1:]],
         ]
