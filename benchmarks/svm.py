@@ -87,7 +87,7 @@ def kernel_row(name, X, y, C, gamma="scale"):
     peer = SVC(C=C, gamma=gamma)
     model, (ours, theirs) = race(X, y, [peer], C=C, kernel="rbf", gamma=gamma)
     agree = np.mean(model.predict(X[:2_000]) == peer.predict(X[:2_000]))
-    landmarks = f"{len(model.theta) - 1:,}" + ("" if model.landmarks.exact else " (approximate)")
+    landmarks = f"{len(model.weights):,}" + ("" if model.landmarks.exact else " (approximate)")
     times = map(milliseconds, (ours, theirs))
     return name, size(X), C, landmarks, *times, f"{ours / theirs:.2f}", f"{agree:.2%}"
 

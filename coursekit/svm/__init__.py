@@ -1,7 +1,8 @@
 """The support vector machine: its cost, and a solver that minimises that cost exactly.
 
-`classifier` holds the public calls. `gaussian` turns similarities into features, `screening`
-sets aside the examples that are far from the margin, and `newton` minimises what is left.
+`classifier` holds the public calls. The solver is `newton`, with its linear algebra in `steps`.
+`screening` spares it the examples that are far from the margin. For a `gaussian` kernel it is
+given either the inner `products` of the kernel's features, or the features, from `whitening`.
 """
 
 from coursekit.svm.classifier import Classifier, fit, objective

@@ -1,7 +1,9 @@
 """The SVM's cost, and the classifier that minimises it."""
 
 import math
+from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cached_property
 from numbers import Integral, Real
 from typing import Any
 
@@ -10,12 +12,14 @@ from numpy.typing import ArrayLike, NDArray
 
 from coursekit.arrays import FloatArray, IntArray, feature_matrix, require_same_length, vector
 from coursekit.losses import cost1
-from coursekit.svm import gaussian, newton, screening
-from coursekit.svm.gaussian import Landmarks
+from coursekit.svm import newton, products, screening, whitening
+from coursekit.svm.gaussian import Landmarks, Solution
 from coursekit.svm.labels import label_column, two_classes
 
-DEFAULT_LANDMARKS = 2_000
+MOST_EXACT = 5_000  # By default, a kernel fit is exact with up to this many rows near the margin.
+DEFAULT_LANDMARKS = 2_000  # With more, it makes do with this many landmarks.
 MAX_KERNEL_VALUES = 250_000_000  # Rows times landmarks: 2 GB of features.
+LARGEST_C_FOR_PRODUCTS = 1e8  # Weights as large as C cancel in a score, and take its digits.
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,8 +28,10 @@ class Classifier:
 
     Attributes
     ----------
-    theta
-        θ₀, then a weight for each feature. With a kernel, those are the kernel's features.
+    intercept
+        θ₀.
+    weights
+        A weight for each feature or, with a kernel, for the similarity to each landmark.
     cost
         C·Σ hinge + ½Σθⱼ² on the training examples.
     support
@@ -38,25 +44,32 @@ class Classifier:
         The features' names, if it was fitted to a DataFrame.
     """
 
-    theta: FloatArray
+    intercept: float
+    weights: FloatArray
     cost: float
     support: IntArray
     classes: NDArray[Any]
     landmarks: Landmarks | None = field(repr=False)
     columns: tuple[Any, ...] | None = field(repr=False)
 
+    @cached_property
+    def theta(self) -> FloatArray:
+        """θ₀, then a weight for each feature. A kernel's features are its whitened similarities."""
+        weights = self.weights if self.landmarks is None else self.landmarks.whiten(self.weights)
+        return np.append(self.intercept, weights)
+
     def scores(self, X: ArrayLike) -> FloatArray:
         """The score θᵀx of each row: 0 on the boundary, and ±1 on the edges of the margin."""
         rows = feature_matrix(self._in_fitted_order(X))
-        n = len(self.theta) - 1 if self.landmarks is None else self.landmarks.points.shape[1]
+        n = len(self.weights) if self.landmarks is None else self.landmarks.points.shape[1]
         if rows.shape[1] != n:
             raise ValueError(
                 f"The classifier was fitted to {n} features and X has {rows.shape[1]}. "
                 "Give a row per example, as in [[x1, x2]] for a single one."
             )
         if self.landmarks is None:
-            return newton.scores(self.theta, rows)
-        return self.landmarks.scores(self.theta, rows)
+            return self.intercept + rows @ self.weights
+        return self.intercept + self.landmarks.sums(self.weights, rows)
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:
         """The label of each row: the second of `classes` where its score is 0 or more."""
@@ -98,7 +111,8 @@ def objective(theta: ArrayLike, X: ArrayLike, y: ArrayLike, C: float) -> float:
     # Labels 0 and 1 say which is which by themselves, so one class alone can be scored.
     ones = labels == 1
     signs = 2.0 * ones - 1.0 if (ones | (labels == 0)).all() else two_classes(labels)[1]
-    return _cost(parameters, signs * newton.scores(parameters, rows), _positive("C", C))
+    margins = signs * newton.scores(parameters, rows)
+    return _cost(margins, float(parameters[1:] @ parameters[1:]), _positive("C", C))
 
 
 def fit(
@@ -126,9 +140,9 @@ def fit(
     gamma
         γ. By default, or given ``"scale"``, it is 1 / (n · the variance of all of X).
     landmarks
-        The most landmarks that the kernel may use: 2,000 by default, and fewer above 125,000
-        rows. The fit is exact if they span the support vectors, as they always do with one
-        for every row.
+        The most landmarks that the kernel may use. The fit is exact if they span the support
+        vectors. By default it takes up to 5,000 if that makes it exact, and otherwise 2,000
+        (fewer above 125,000 rows).
     seed
         Seeds the choice of landmarks, and the sample that a large fit starts from. An exact fit
         gives the same scores for any seed.
@@ -140,46 +154,63 @@ def fit(
     C, random = _positive("C", C), np.random.default_rng(seed)
     if kernel not in ("linear", "rbf"):
         raise ValueError(f"kernel must be 'linear' or 'rbf'; got {kernel!r}.")
-    most = _most_landmarks(landmarks, len(rows))
+    _check_landmarks(landmarks, len(rows))
     gamma = None if gamma in (None, "scale") else _positive("gamma", gamma)
 
     try:
         with np.errstate(over="raise", invalid="raise"):
             if kernel == "linear":
-                theta, features, chosen = screening.minimise(rows, signs, C, random), rows, None
+                theta, scores = screening.minimise(rows, signs, C, random)
+                found = Solution(theta[1:], scores - theta[0], float(theta[1:] @ theta[1:]))
             else:
                 gamma = gamma or 1 / (rows.shape[1] * float(rows.var()) or 1.0)
-                theta, features, chosen = gaussian.minimise(rows, signs, C, gamma, most, random)
-            theta, margins = _finish(theta, features, signs, C)
+                found = _fit_kernel(rows, signs, C, gamma, landmarks, random)
+            intercept = _middle_intercept(found.sums, signs)
+            margins = signs * (intercept + found.sums)
+            cost, stretch = _cost(margins, found.squared_length, C), 1 + 10 * newton.EXACT
+            # The solver leaves examples a hair short of the edge, which a huge C would charge for.
+            stretched = _cost(stretch * margins, stretch**2 * found.squared_length, C)
     except FloatingPointError as error:
         raise ValueError(
             f"C = {C:g} with features as large as {np.abs(rows).max():.3g} needs more digits than "
             "a float has. Standardise the features, or use a smaller C."
         ) from error
+    cost, stretch = (stretched, stretch) if stretched < (1 - newton.EXACT) * cost else (cost, 1.0)
     support = np.flatnonzero(margins <= 1 + newton.EDGE)
-    return Classifier(theta, _cost(theta, margins, C), support, classes, chosen, _column_names(X))
+    parameters = stretch * intercept, stretch * found.weights
+    return Classifier(*parameters, cost, support, classes, found.landmarks, _column_names(X))
 
 
-def _cost(theta: FloatArray, margins: FloatArray, C: float) -> float:
+def _fit_kernel(
+    X: FloatArray,
+    signs: FloatArray,
+    C: float,
+    gamma: float,
+    landmarks: int | None,
+    random: np.random.Generator,
+) -> Solution:
+    """Work from the similarities, unless whitened features are quicker, safer or all that fits."""
+    m = len(X)
+    if C <= LARGEST_C_FOR_PRODUCTS and (m <= 400 or not whitening.few_will_do(X, C, gamma, random)):
+        with suppress(FloatingPointError):
+            if found := products.minimise(X, signs, C, gamma, landmarks or MOST_EXACT, random):
+                return found
+    most = landmarks or min(DEFAULT_LANDMARKS, _room(m))
+    return whitening.minimise(X, signs, C, gamma, min(m, most), random)
+
+
+def _cost(margins: FloatArray, squared_length: float, C: float) -> float:
     """A margin is a score times its example's sign, and cost₀(z) = cost₁(−z)."""
-    return float(C * cost1(margins).sum() + theta[1:] @ theta[1:] / 2)
+    return float(C * cost1(margins).sum() + squared_length / 2)
 
 
-def _finish(
-    theta: FloatArray, X: FloatArray, signs: FloatArray, C: float
-) -> tuple[FloatArray, FloatArray]:
-    """θ with the middle one of its best intercepts, and the margin that it gives each example."""
+def _middle_intercept(sums: FloatArray, signs: FloatArray) -> float:
+    """The middle one of the best values of θ₀, given the rest of each example's score."""
     # As θ₀ rises, each example's kink adds C to the cost's slope, which starts at −C for each
     # example of label 1. So the cost is flat after passing as many kinks as there are of those.
-    sums, ones = X @ theta[1:], np.count_nonzero(signs > 0)
+    ones = np.count_nonzero(signs > 0)
     kinks = np.partition(signs - sums, ones)
-    theta = np.concatenate([[(kinks[:ones].max() + kinks[ones]) / 2], theta[1:]])
-    margins = signs * (theta[0] + sums)
-    # The solver leaves examples a hair short of the edge, which a huge C would charge for.
-    stretch = 1 + 10 * newton.EXACT
-    if _cost(stretch * theta, stretch * margins, C) < (1 - newton.EXACT) * _cost(theta, margins, C):
-        return stretch * theta, stretch * margins
-    return theta, margins
+    return float(kinks[:ones].max() + kinks[ones]) / 2
 
 
 def _positive(name: str, value: object) -> float:
@@ -188,18 +219,20 @@ def _positive(name: str, value: object) -> float:
     return float(value)
 
 
-def _most_landmarks(landmarks: int | None, m: int) -> int:
-    room = max(1, MAX_KERNEL_VALUES // m)
+def _room(m: int) -> int:
+    return max(1, MAX_KERNEL_VALUES // m)
+
+
+def _check_landmarks(landmarks: int | None, m: int) -> None:
     if landmarks is None:
-        return min(m, DEFAULT_LANDMARKS, room)
+        return
     if not (isinstance(landmarks, Integral) and landmarks >= 1):
         raise ValueError(f"landmarks must be a whole number, 1 or more; got {landmarks!r}.")
-    if min(m, landmarks) > room:
+    if min(m, landmarks) > _room(m):
         raise ValueError(
-            f"{m:,} rows leave room for {room:,} landmarks in 2 GB; got landmarks={landmarks:,}. "
+            f"{m:,} rows leave room for {_room(m):,} landmarks in 2 GB; got {landmarks:,}. "
             "Ask for fewer, or fit a sample of the rows."
         )
-    return min(m, landmarks)
 
 
 def _column_names(X: Any) -> tuple[Any, ...] | None:

@@ -1,30 +1,23 @@
-"""The Gaussian kernel as a change of features: whitened similarities to landmarks.
-
-Let K hold the landmarks' similarities to each other, and K = L·Lᵀ with L triangular. The
-features of x are L⁻¹ times its similarities to the landmarks. They are the features whitened by
-K^(−1/2), rotated, and a rotation changes neither the scores nor the penalty.
-"""
+"""The Gaussian kernel: similarities to landmarks, and what a fit to them consists of."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
-from scipy.linalg import blas, lapack, solve_triangular
 
-from coursekit.arrays import FloatArray, IntArray
-from coursekit.svm import newton, screening
+from coursekit.arrays import FloatArray
 
-FIRST = 256  # How many landmarks the first fit has.
-BLOCK = 128  # Landmarks are chosen this many at a time.
-SCORED_AT_ONCE = 2**18  # How many similarities are held in memory while scoring.
+SCORED_AT_ONCE = 2**16  # How many similarities are held in memory while scoring.
 
 
 def similarities(X: FloatArray, landmarks: FloatArray, gamma: float) -> FloatArray:
     """exp(−γ·|x − l|²), with a row for each x in `X` and a column for each landmark l."""
     centre = landmarks.mean(axis=0)
     X, landmarks = X - centre, landmarks - centre
-    exponent = X @ (2 * gamma * landmarks.T)
-    exponent -= gamma * np.einsum("ij,ij->i", X, X)[:, None]
-    exponent -= gamma * np.einsum("ij,ij->i", landmarks, landmarks)
+    # |x − l|² = |x|² − 2x·l + |l|², which two more columns make a single product of matrices.
+    left = np.column_stack([np.vecdot(X, X), -2 * X, np.ones(len(X))])
+    right = np.column_stack([np.ones(len(landmarks)), landmarks, np.vecdot(landmarks, landmarks)])
+    exponent = (-gamma * left) @ right.T
     # Below e⁻¹⁰⁰ a similarity counts for nothing, and products of smaller ones are very slow.
     return np.exp(np.clip(exponent, -100.0, 0.0, out=exponent), out=exponent)
 
@@ -39,99 +32,30 @@ class Landmarks:
         A row for each landmark.
     gamma
         γ: the larger it is, the faster similarity falls with distance.
-    factor
-        The lower triangle L, where L·Lᵀ is the landmarks' similarities to each other.
     exact
         Whether they span every support vector, so that more of them would change nothing.
     """
 
     points: FloatArray
     gamma: float
-    factor: FloatArray
     exact: bool
 
-    def scores(self, theta: FloatArray, X: FloatArray) -> FloatArray:
-        """θ₀ plus the features of each row of `X`, weighed by the rest of θ."""
-        weights = solve_triangular(
-            self.factor, theta[1:], lower=True, trans="T", check_finite=False
-        )
-        blocks = np.array_split(X, 1 + len(X) * len(weights) // SCORED_AT_ONCE)
-        sums = [similarities(block, self.points, self.gamma) @ weights for block in blocks]
-        return theta[0] + np.concatenate(sums)
+    def sums(self, weights: FloatArray, X: FloatArray) -> FloatArray:
+        """For each row of `X`, the sum of its similarities to the landmarks times `weights`."""
+        height = max(256, SCORED_AT_ONCE // len(weights))
+        blocks = np.array_split(X, 1 + len(X) // height)
+        return np.concatenate([similarities(x, self.points, self.gamma) @ weights for x in blocks])
+
+    def whiten(self, weights: FloatArray) -> FloatArray:
+        """K^(1/2) times `weights`: what the whitened similarities need for the same sums."""
+        stretches, directions = np.linalg.eigh(similarities(self.points, self.points, self.gamma))
+        return directions @ (np.sqrt(np.maximum(stretches, 0.0)) * (weights @ directions))
 
 
-class Whitening:
-    """The features of every row of `X`, growing by a column with each new landmark.
+class Solution(NamedTuple):
+    """The best weights, each training row's score without θ₀, and |w|², twice the penalty."""
 
-    This is a pivoted Cholesky factorisation of the kernel matrix, which is never formed. A row's
-    features have squared length 1 once the landmarks span it; `missing` is what they lack.
-    """
-
-    def __init__(self, X: FloatArray, gamma: float, most: int, tolerance: float) -> None:
-        self.X, self.gamma, self.most, self.tolerance = X, gamma, most, tolerance
-        self.chosen: list[int] = []
-        self.missing = np.ones(len(X))
-        self._columns = np.empty((len(X), most), order="F")  # Unused columns take no memory.
-
-    @property
-    def features(self) -> FloatArray:
-        return self._columns[:, : len(self.chosen)]
-
-    def unspanned(self, rows: IntArray) -> IntArray:
-        """Those of `rows` that would add something as landmarks."""
-        return rows[self.missing[rows] > self.tolerance]
-
-    def span(self, rows: IntArray, count: int) -> None:
-        """Make landmarks of up to `count` of `rows`, the earlier ones first."""
-        goal = min(self.most, len(self.chosen) + count)
-        while len(self.chosen) < goal and len(rows := self.unspanned(rows)):
-            # A landmark that adds far less than another could would magnify rounding errors.
-            floor = max(self.tolerance, self.missing[rows].max() / 1_000)
-            self._add(rows[self.missing[rows] > floor][:BLOCK], floor, goal - len(self.chosen))
-
-    def _add(self, candidates: IntArray, floor: float, room: int) -> None:
-        X, known = self.X, self.features
-        unexplained = similarities(X[candidates], X[candidates], self.gamma)
-        unexplained -= known[candidates] @ known[candidates].T
-        np.fill_diagonal(unexplained, self.missing[candidates])
-        factor, order, rank, _ = lapack.dpstrf(unexplained, tol=floor, lower=True)
-        rank = min(rank, room)
-        new = candidates[order[:rank] - 1]
-        columns = similarities(X[new], X, self.gamma)
-        columns -= known[new] @ known.T
-        block = blas.dtrsm(1.0, factor[:rank, :rank], columns.T, side=1, lower=1, trans_a=1)
-        self._columns[:, len(self.chosen) : len(self.chosen) + rank] = block
-        self.missing -= np.einsum("ij,ij->i", block, block)
-        self.missing[new] = 0.0
-        self.chosen.extend(new)
-
-
-def minimise(
-    X: FloatArray, signs: FloatArray, C: float, gamma: float, most: int, random: np.random.Generator
-) -> tuple[FloatArray, FloatArray, Landmarks]:
-    """The best θ, the features of `X` that it weighs, and their landmarks: at most `most`.
-
-    Only support vectors shape the answer. So the linear solver is run on a few landmarks, the
-    rows that it leaves short of the margin's edge join them, and so on until they span all such
-    rows. More landmarks would then change nothing.
-    """
-    # What the landmarks leave unexplained shifts the cost in proportion to C.
-    whitening = Whitening(X, gamma, most, tolerance=min(max(1e-8 / C, 1e-12), 1e-8))
-    everyone = random.permutation(len(X))
-    whitening.span(everyone, FIRST)
-    theta, rough = None, len(whitening.unspanned(everyone)) > 0
-    while True:
-        count = len(whitening.chosen)
-        rough = rough and count < most
-        theta = screening.minimise(whitening.features, signs, C, random, theta, rough)
-        margins = signs * newton.scores(theta, whitening.features)
-        order = margins.argsort()
-        exact = len(whitening.unspanned(order[margins[order] <= 1 + newton.EDGE])) == 0
-        if not rough and (exact or count == most):
-            factor = np.tril(whitening.features[whitening.chosen])
-            return theta, whitening.features, Landmarks(X[whitening.chosen], gamma, factor, exact)
-        # Rows just beyond the edge come too, since the next fit may need them.
-        wanted = whitening.unspanned(order[margins[order] <= 1.05])
-        whitening.span(wanted, count)
-        rough = rough and len(wanted) > count // 4
-        theta = np.pad(theta, (0, len(whitening.chosen) - count))
+    weights: FloatArray
+    sums: FloatArray
+    squared_length: float
+    landmarks: Landmarks | None = None

@@ -4,15 +4,22 @@ Here θ = (θ₀, w), each example has a sign of ±1, and u = 1 − sign·score 
 rounded hinge is 0 for u ≤ 0, a parabola in the *band* 0 < u < width, and a line of slope 1
 beyond. So long as no example enters or leaves the band, the cost is a quadratic, and one Newton
 step lands on its minimum. Then the band is narrowed, until it is too thin to matter.
+
+An example in the band pulls with a share u / width of its price, so it pulls only by falling short
+of the edge. Each narrowing therefore *shifts* its hinge until it would pull as hard from the edge
+itself. This is the method of multipliers, and it finds the final zones while the band is wide.
+
+The steps depend on the features only through their inner products K. Given those in place of the
+features, θ has a weight per example, w is the examples' features so weighed, and |w|² is θᵀKθ.
 """
 
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.linalg import lapack, qr
 
 from coursekit.arrays import FloatArray, IntArray
+from coursekit.svm import steps
 
 EXACT = 1e-9  # The band is narrowed until no shortfall in it is larger.
 EDGE = 1e-6  # An example whose score is this close to ±1 counts as on the margin's edge.
@@ -22,11 +29,15 @@ FLAT, BAND, SLOPE = 0, 1, 2  # The three zones of the rounded hinge.
 
 @dataclass(frozen=True, eq=False)
 class Examples:
-    """Rows of features, each with a sign of ±1 and the price of a unit of its hinge loss."""
+    """Rows of features, each with a sign of ±1 and the price of a unit of its hinge loss.
+
+    If `products` is true, `X` holds the rows' inner products with each other instead.
+    """
 
     X: FloatArray
     signs: FloatArray
     prices: FloatArray
+    products: bool = False
 
 
 def scores(theta: FloatArray, X: FloatArray) -> FloatArray:
@@ -40,6 +51,8 @@ def minimise(examples: Examples, start: FloatArray, width: float, tolerance: flo
     It stops once no shortfall in the band is above `tolerance`: at the rounded cost's very minimum
     if that is `EXACT`, and otherwise near it.
     """
+    if examples.products:
+        return _descend(examples, start, width, tolerance)
     # Centring the features changes only θ₀, and saves the steps from much rounding error.
     centre = np.ones(len(examples.X)) @ examples.X / len(examples.X)
     centred = Examples(np.subtract(examples.X, centre, order="C"), examples.signs, examples.prices)
@@ -54,34 +67,47 @@ def minimise(examples: Examples, start: FloatArray, width: float, tolerance: flo
 
 
 def _descend(examples: Examples, theta: FloatArray, width: float, tolerance: float) -> FloatArray:
-    shortfall = 1 - examples.signs * scores(theta, examples.X)
-    zones, narrowed = _zones(shortfall, width), False
+    X, signs, prices = examples.X, examples.signs, examples.prices
+    shift, narrowest = np.zeros(len(X)), 0.0
+    if examples.products:  # Then θ says how hard each example pulled in the fit that gave it.
+        shift = width * np.clip(signs * theta[1:] / prices, 0.0, 1.0)
+        narrowest = 1e-13 * prices.max()  # Any narrower, and repeated rows leave no unique step.
+    shortfall = 1 - signs * scores(theta, X)
+    shifted = shortfall + shift
+    zones, narrowed = _zones(shifted, width), False
     for _ in range(MAX_STEPS):
+        if width < narrowest:
+            raise FloatingPointError("the band is too narrow for the inner products")
         band = (zones == BAND).nonzero()[0]
-        step = _newton_step(examples, theta, shortfall, zones, band, width)
-        gain = examples.signs * scores(step, examples.X)
-        moved = (_zones(shortfall - gain, width) != zones).nonzero()[0]
+        step = _newton_step(examples, theta, shifted, zones, band, width)
+        sums = X @ step[1:]
+        gain = signs * (step[0] + sums)
+        moved = (_zones(shifted - gain, width) != zones).nonzero()[0]
         # Straight after narrowing, the old zones are the best guess, and the step is taken whole.
         length = 1.0
         if len(moved) and not narrowed:
             # When many examples leave a full band, the lowest point is often beyond the step.
             longest = 2.0 if 5 * len(moved) > len(band) > 2 * len(theta) else 1.0
-            length = _line_search(theta, step, shortfall, gain, examples.prices, width, longest)
+            along = sums if examples.products else step[1:]
+            penalty = float(theta[1:] @ along), max(float(step[1:] @ along), 0.0)
+            length = _line_search(penalty, shifted, zones, gain, prices, width, longest)
         theta, shortfall = theta + length * step, shortfall - length * gain
+        shifted = shortfall + shift
 
-        largest = shortfall[band].max(initial=0.0)
+        largest = np.abs(shortfall[band]).max(initial=0.0)
         noise = 1e-6 * min(largest, width) + 1e-14
         unmoved = len(moved) == 0 or (not narrowed and np.abs(gain[moved]).max() <= noise)
         settled = (unmoved or length == 0) and (len(band) > 0 or step[0] == 0)
-        close = not narrowed and 5 * len(moved) <= len(band) and length > 0.5
+        close = not narrowed and 4 * len(moved) <= len(band) and length > 0.5
         if largest <= tolerance and (settled or (close and tolerance > EXACT)):
             return theta
         if settled or (close and largest > tolerance):
             # Zones that survived one narrowing are probably the final ones.
-            width *= 1e-4 if settled and narrowed else 0.2
-            narrowed = True
+            share = 0.1 if settled and narrowed else 0.4
+            shift = share * np.minimum(np.maximum(shifted, 0.0), width)
+            shifted, width, narrowed = shortfall + shift, share * width, True
         else:
-            zones, narrowed = _zones(shortfall, width), False
+            zones, narrowed = _zones(shifted, width), False
     raise FloatingPointError(f"no minimum within {MAX_STEPS:,} steps")
 
 
@@ -100,64 +126,22 @@ def _newton_step(
     """The step to the minimum of the quadratic that holds while all stay in their zones."""
     X, signs, prices = examples.X, examples.signs, examples.prices
     pulls = (zones == SLOPE) * prices * signs
-    force, imbalance = pulls @ X - theta[1:], pulls.sum()
+    if len(band):
+        solve = steps.from_products if examples.products else steps.from_features
+        return solve(X, theta, pulls, band, signs[band] * shortfall[band], prices[band] / width)
     step = np.zeros_like(theta)
-    if len(band) == 0:
-        if abs(imbalance) > 1e-6 * prices.min():
-            # The cost is linear in θ₀: go far enough to carry any example across the band.
-            step[0] = np.sign(imbalance) * (np.abs(shortfall).max() + width)
-        else:
-            step[1:] = force
-        return step
-
-    # The band acts like a least-squares fit to its own shortfalls. Centring it takes θ₀ out.
-    stiffness = prices[band] / width
-    total, root = stiffness.sum(), np.sqrt(stiffness)
-    rows, targets = X.take(band, axis=0), signs[band] * shortfall[band]
-    centre, level = stiffness @ rows / total, stiffness @ targets / total
-    # Centred rows sum to zero, so one is redundant. Measuring the others from a point part of the
-    # way towards it leaves it out and keeps the same sums of squares.
-    share = root[0] / (root[0] + np.sqrt(total))
-    rows[1:] -= centre + share * (rows[0] - centre)
-    targets[1:] -= level + share * (targets[0] - level)
-    rows *= root[:, None]
-    step[1:] = _ridge(rows[1:], (root * targets)[1:], force - imbalance * centre)
-    step[0] = level - centre @ step[1:] + imbalance / total
+    if abs(imbalance := pulls.sum()) > 1e-6 * prices.min():
+        # The cost is linear in θ₀: go far enough to carry any example across the band.
+        step[0] = np.sign(imbalance) * (np.abs(shortfall).max() + width)
+    else:
+        step[1:] = (pulls if examples.products else pulls @ X) - theta[1:]
     return step
 
 
-def _ridge(A: FloatArray, b: FloatArray, prior: FloatArray) -> FloatArray:
-    """The d that minimises |A·d − b|² + |d − prior|², by the quickest way that is accurate."""
-    rows, columns = A.shape
-    if rows == 0:
-        return prior
-    if columns > max(rows, 32) and (factor := _cholesky(A @ A.T)) is not None:
-        d, residual = prior, np.zeros(rows)
-        for _ in range(3):  # Each pass removes the rounding errors of the one before.
-            change = lapack.dpotrs(factor, b - A @ d - residual)[0]
-            d, residual = d + change @ A, residual + change
-        return d
-    if columns > 2 * max(rows, 32):
-        # Only the part of d in the span of A's rows can differ from the prior.
-        basis, triangle = qr(A.T, mode="economic")
-        outside = prior - basis @ (prior @ basis)
-        return outside + basis @ (_ridge(triangle.T, b, prior @ basis) - outside @ basis)
-    if (factor := _cholesky(A.T @ A)) is None:
-        factor = qr(np.vstack([A, np.eye(columns)]), mode="r")[0][:columns]
-    return lapack.dpotrs(factor, prior + b @ A)[0]
-
-
-def _cholesky(product: FloatArray) -> FloatArray | None:
-    """The triangle R with RᵀR = product + I, or None if rounding took most of its digits."""
-    product.flat[:: len(product) + 1] += 1
-    factor, failed = lapack.dpotrf(product.T)
-    return None if failed or (factor.diagonal() ** 2 / product.diagonal()).min() < 1e-9 else factor
-
-
 def _line_search(
-    theta: FloatArray,
-    step: FloatArray,
+    penalty: tuple[float, float],
     shortfall: FloatArray,
+    zones: NDArray[np.int8],
     gain: FloatArray,
     prices: FloatArray,
     width: float,
@@ -167,12 +151,12 @@ def _line_search(
 
     The cost's slope along the step is piecewise linear. It bends only where an example meets an
     end of the band, so we add it up from one such place to the next, and see where it is zero.
+    `penalty` is the slope and the curvature of the penalty alone, at the start of the step.
     """
-    work, zones = prices * gain, _zones(shortfall, width)
-    slope = theta[1:] @ step[1:] - work @ np.minimum(np.maximum(shortfall, 0.0), width) / width
+    work, (slope, least) = prices * gain, penalty
+    slope -= float(work @ np.minimum(np.maximum(shortfall, 0.0), width)) / width
     if slope >= 0:
         return 0.0
-    least = step[1:] @ step[1:]
     curvature = least + (work * gain) @ (zones == BAND) / width
 
     moved = (_zones(shortfall - longest * gain, width) != zones).nonzero()[0]

@@ -14,8 +14,8 @@ from coursekit.svm import newton
 from coursekit.svm.newton import EXACT, Examples
 
 FEW = 1_500  # Up to this many examples, screening saves less than it costs.
-# How wide the band starts: with no guess, with a rough one and with a close one.
-COLD, WARM, HOT = 1.01, 0.5, 0.03
+# How wide the band starts: far from the answer, and near it.
+COLD, WARM = 1.01, 0.1
 ROUGH = 0.3  # The tolerance of a fit that only has to show where the margin lies.
 
 
@@ -26,21 +26,21 @@ def minimise(
     random: np.random.Generator,
     start: FloatArray | None = None,
     rough: bool = False,
-) -> FloatArray:
-    """The θ that minimises C·Σ hinge + ½Σθⱼ², or one near it if `rough`."""
+) -> tuple[FloatArray, FloatArray]:
+    """The θ that minimises C·Σ hinge + ½Σθⱼ², or one near it if `rough`, and its scores."""
     m, n = X.shape
     examples = Examples(X, signs, np.full(m, C))
     # A sample of this size leaves about as many examples in doubt as it holds.
     size = int(1.2 * m ** (2 / 3) * np.sqrt(n + 5))
     if m <= max(FEW, 2 * size):
-        theta, width = (np.zeros(n + 1), COLD) if start is None else (start, WARM / 5)
-        return newton.minimise(examples, theta, width, ROUGH if rough else EXACT)
+        theta, width = (np.zeros(n + 1), COLD) if start is None else (start, WARM)
+        theta = newton.minimise(examples, theta, width, ROUGH if rough else EXACT)
+        return theta, newton.scores(theta, X)
 
     if start is None:
         start = newton.minimise(_sample(examples, size // 3, random), np.zeros(n + 1), COLD, ROUGH)
-    shortfall = 1 - signs * newton.scores(start, X)
-    theta, shortfall = _refine(examples, start, shortfall, size, exact=False)
-    return theta if rough else _refine(examples, theta, shortfall, size // 6, exact=True)[0]
+    found = _refine(examples, start, newton.scores(start, X), size, exact=False)
+    return found if rough else _refine(examples, *found, size // 6, exact=True)
 
 
 def _sample(examples: Examples, size: int, random: np.random.Generator) -> Examples:
@@ -52,24 +52,25 @@ def _sample(examples: Examples, size: int, random: np.random.Generator) -> Examp
         rows.append(drawn)
         prices.append(examples.prices[drawn] * len(members) / len(drawn))
     both = np.concatenate(rows)
-    return Examples(examples.X[both], examples.signs[both], np.concatenate(prices))
+    return Examples(examples.X.take(both, axis=0), examples.signs[both], np.concatenate(prices))
 
 
 def _refine(
-    examples: Examples, theta: FloatArray, shortfall: FloatArray, size: int, *, exact: bool
+    examples: Examples, theta: FloatArray, scores: FloatArray, size: int, *, exact: bool
 ) -> tuple[FloatArray, FloatArray]:
-    """A better θ and its shortfalls, found from the `size` examples nearest the margin's edge."""
-    kept = np.zeros(len(shortfall), dtype=bool)
+    """A better θ and its scores, found from the `size` examples nearest the margin's edge."""
+    shortfall, kept = 1 - examples.signs * scores, np.zeros(len(scores), dtype=bool)
     distance, inside = np.abs(shortfall), shortfall > 0
     while True:
         size = min(size, len(kept))
         radius = np.partition(distance, size - 1)[size - 1]
         kept |= distance <= radius
-        width = min(HOT if exact else WARM, max(radius, 1e-4))
-        smaller = _merge(examples, kept, inside)
-        found = newton.minimise(smaller, theta, width, EXACT if exact else width / 10)
-        after = 1 - examples.signs * newton.scores(found, examples.X)
-        crossed = ~kept & ((after > 0) != inside)
+        width, tolerance = (WARM, EXACT) if exact else (COLD, min(max(radius / 3, 1e-4), ROUGH))
+        found = newton.minimise(_merge(examples, kept, inside), theta, width, tolerance)
+        after = newton.scores(found, examples.X)
+        # Where no line beats a constant, a whole class is on the edge, give or take rounding.
+        margins = examples.signs * after
+        crossed = ~kept & np.where(inside, margins > 1 + EXACT, margins < 1 - EXACT)
         if np.count_nonzero(crossed) > size // 4:
             size *= 2  # Too few were kept for the smaller problem to resemble the whole.
         elif exact and crossed.any():
@@ -87,7 +88,7 @@ def _merge(examples: Examples, kept: NDArray[np.bool_], inside: NDArray[np.bool_
     totals = [each.sum() for each in weights]
     means = [each @ examples.X / total for each, total in zip(weights, totals, strict=True)]
     return Examples(
-        np.vstack([examples.X[rows], *means]),
+        np.vstack([examples.X.take(rows, axis=0), *means]),
         np.concatenate([examples.signs[rows], list(groups)]),
         np.concatenate([examples.prices[rows], totals]),
     )

@@ -7,6 +7,7 @@ from sklearn.preprocessing import scale
 from sklearn.svm import SVC
 
 from coursekit import svm
+from coursekit.svm import products, whitening
 
 CANCER, DIGITS = load_breast_cancer(), load_digits()
 MOONS = make_moons(2_000, noise=0.3, random_state=0)
@@ -68,3 +69,45 @@ def test_identical_rows_and_no_rows_to_score():
 def test_more_landmarks_than_memory_allows_are_refused():
     with pytest.raises(ValueError, match="room for 2,500 landmarks"):
         svm.fit(np.arange(100_000), np.arange(100_000) % 2, kernel="rbf", landmarks=50_000)
+
+
+@pytest.mark.parametrize("C", [0.01, 10, 1e6])
+@pytest.mark.parametrize("share", [0.5, 0.004])
+def test_inner_products_and_whitened_features_reach_the_same_scores(share, C):
+    random = np.random.default_rng(0)
+    X, signs = random.normal(size=(500, 6)), np.where(np.arange(500) < share * 500, 1.0, -1.0)
+    first = products.minimise(X, signs, C, 0.2, 500, random)
+    second = whitening.minimise(X, signs, C, 0.2, 500, random)
+    assert first.sums == pytest.approx(second.sums, abs=1e-5)
+    for found in (first, second):
+        assert found.landmarks.sums(found.weights, X) == pytest.approx(found.sums, abs=1e-6)
+
+
+@pytest.mark.parametrize("rows, gamma", [(100, 4), (900, 0.5)])
+def test_theta_weighs_the_whitened_similarities(rows, gamma):
+    X, y = MOONS[0][:rows], MOONS[1][:rows]
+    model = svm.fit(X, y, C=5, kernel="rbf", gamma=gamma)
+    points = model.landmarks.points
+    root = fractional_matrix_power(rbf_kernel(points, gamma=gamma), 0.5).real
+    assert model.theta[0] + root @ model.theta[1:] == pytest.approx(model.scores(points), abs=1e-4)
+    hinges = np.maximum(0, 1 - (2 * y - 1) * model.scores(X))
+    assert model.cost == pytest.approx(5 * hinges.sum() + model.theta[1:] @ model.theta[1:] / 2)
+
+
+@pytest.mark.parametrize("C", [1, 1e4, 1e7, 1e10])
+def test_rows_that_appear_under_both_labels(C):
+    # Such a pair costs 2C at any score from -1 to 1, and the other rows can all be satisfied.
+    X = np.random.default_rng(0).normal(size=(60, 10))
+    y = X[:, 0] > 0
+    model = svm.fit(np.r_[X, X, X[:7]], np.r_[y, y, ~y[:7]], C=C, kernel="rbf", gamma=1)
+    assert model.cost == pytest.approx(14 * C, abs=40, rel=1e-7)
+    assert np.array_equal(model.predict(X), y)
+
+
+def test_a_fit_with_over_2000_support_vectors_is_exact_unless_landmarks_are_limited():
+    X, y = make_classification(2_600, 20, flip_y=0.5, random_state=0)
+    model = svm.fit(X, y, C=0.1, kernel="rbf")
+    assert model.landmarks.exact and len(model.support) > 2_000
+    assert model.scores(X) == pytest.approx(SVC(C=0.1).fit(X, y).decision_function(X), abs=0.01)
+    few = svm.fit(X, y, C=0.1, kernel="rbf", landmarks=300).landmarks
+    assert len(few.points) == 300 and not few.exact

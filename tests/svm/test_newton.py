@@ -34,10 +34,29 @@ def test_a_step_is_newtons_by_finite_differences(shape):
     assert step == pytest.approx(-np.linalg.solve(hessian, gradient(theta)), abs=1e-3)
 
 
+@pytest.mark.parametrize("shape", [(40, 3), (12, 40)])
+def test_inner_products_give_the_same_step_as_the_features(shape):
+    examples, _, _ = problem(*shape)
+    X, signs, prices = examples.X, examples.signs, examples.prices
+    theta = np.random.default_rng(0).normal(size=len(X) + 1) / 30
+
+    def on_features(by_example):
+        return np.r_[by_example[0], by_example[1:] @ X]
+
+    shortfall = 1 - signs * newton.scores(on_features(theta), X)
+    zones = newton._zones(shortfall, 0.9)
+    where = shortfall, zones, np.flatnonzero(zones == newton.BAND), 0.9
+    step = newton._newton_step(newton.Examples(X @ X.T, signs, prices, True), theta, *where)
+    assert on_features(step) == pytest.approx(
+        newton._newton_step(examples, on_features(theta), *where)
+    )
+
+
 def test_the_line_search_finds_the_lowest_point():
     examples, theta, shortfall = problem(40, 3)
     gain = examples.signs * newton.scores(-theta, examples.X)
-    length = newton._line_search(theta, -theta, shortfall, gain, examples.prices, 0.3, 2.0)
+    penalty, zones = (-theta[1:] @ theta[1:], theta[1:] @ theta[1:]), newton._zones(shortfall, 0.3)
+    length = newton._line_search(penalty, shortfall, zones, gain, examples.prices, 0.3, 2.0)
     lengths = np.linspace(0, 2, 2001)
     costs = [rounded_cost(theta - each * theta, examples, 0.3) for each in lengths]
     assert 0 < length == pytest.approx(lengths[np.argmin(costs)], abs=1e-3)
