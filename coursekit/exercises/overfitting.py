@@ -1,7 +1,7 @@
 """Exercises on overfitting, held-out data and regularisation."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -82,7 +82,7 @@ held_out_cost.mistake(
 held_out_cost.mistake(
     "`regression.cost` wants θ, the features and the targets, in that order. "
     "θ is the `.x` of the result that `regression.fit` returns.",
-    lambda X, y, X_new, y_new: regression.cost(regression.fit(X, y), X_new, y_new),
+    lambda X, y, X_new, y_new: regression.cost(cast(Any, regression.fit(X, y)), X_new, y_new),
 )
 held_out_cost.mistake(
     "That is the MSE. The cost J is half of it.", lambda *split: 2 * held_out_cost(*split)

@@ -79,7 +79,7 @@ def error_explorer(x: ArrayLike, y: ArrayLike) -> Explorer:
     panel = LinePanel(left, x, y)
     top = 100
     bars = right.bar(panel.x, 0, color=style.ERROR, width=0.6)
-    (cut_off,) = right.plot([], [], "^", color=style.INK, ms=8, clip_on=False)
+    (cut_off,) = right.plot([], [], "^", color=style.INK, ms=8)
     left.set(title="The line and its errors")
     right.set(title="What each example is charged", ylim=(0, top), xticks=panel.x)
     right.set(xlabel="age (years)", ylabel="squared error (cm²)")
@@ -88,7 +88,8 @@ def error_explorer(x: ArrayLike, y: ArrayLike) -> Explorer:
         squares = panel.show((intercept, slope)) ** 2
         for bar, square in zip(bars, squares, strict=True):
             bar.set_height(square)
-        cut_off.set_data(panel.x[squares > top], np.minimum(squares[squares > top], top))
+        too_tall = panel.x[squares > top]
+        cut_off.set_data(too_tall, np.full_like(too_tall, 0.96 * top))
         total, divisor = squares.sum(), 2 * len(squares)
         return f"J({intercept:g}, {slope:g}) = {total:.2f} / {divisor} = {total / divisor:.2f}"
 
