@@ -38,13 +38,26 @@ def test_small_western_files_come_back_as_written(file, encoding):
     ("text", "saved", "named"),
     [
         ("θ,東京,Łódź\n", "utf-8", None),
-        ("город;x\nМосква;1\nКазань;2\n", "cp1251", None),
+        ("город;x\nМосква;1\nКазань;2\n", "cp1251", "cp1251"),
         ("x\n" * 50_000 + "é", "cp1252", None),
+        ("x\n" * 50_000 + "é", "utf-8", None),
+        ("x\n" * 6_000_000 + "é", "cp1252", None),
+        ("é,1\n", "utf-8-sig", "utf-8"),
         ("Łódź,1\n", "cp1250", "cp1250"),
         ("東京,1\n", "cp932", "cp932"),
         ("a,b\n", "utf-16-le", "utf-16-le"),
     ],
-    ids=["utf-8", "cyrillic", "one late accent", "polish", "japanese", "no mark"],
+    ids=[
+        "utf-8",
+        "cyrillic",
+        "late accent",
+        "late utf-8",
+        "12 MB",
+        "mark",
+        "polish",
+        "japanese",
+        "no mark",
+    ],
 )
 def test_other_scripts(file, text, saved, named):
     file.write_bytes(text.encode(saved))
@@ -56,10 +69,18 @@ def test_big_endian_utf16(file):
     assert read_text(file) == "âge"
 
 
-def test_a_picture_is_not_text(file):
-    file.write_bytes(b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR")
-    with pytest.raises(ValueError, match="notes.txt is not text"):
+def test_binary_is_refused_without_advising_an_argument_that_the_caller_may_lack(file):
+    file.write_bytes(b"\x89PNG\r\n" + bytes(range(256)))
+    with pytest.raises(ValueError, match="notes.txt is not text") as error:
         read_text(file)
+    assert "encoding=" not in str(error.value)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "klingon"])
+def test_a_named_encoding_is_held_to(file, encoding):
+    file.write_bytes("âge".encode("cp1252"))
+    with pytest.raises(ValueError, match=f"notes.txt cannot be read as '{encoding}'"):
+        read_text(file, encoding=encoding)
 
 
 def test_the_locale_plays_no_part(file):

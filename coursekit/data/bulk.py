@@ -1,241 +1,221 @@
-"""Large text files at the speed of pandas' parser, with its guesses checked.
+"""Large text files at the speed of pandas' parser, once their bytes show that it can be trusted.
 
-pandas pads a short row, turns 007 into 7 and lets a stray quote swallow rows. A few counts over
-the file's bytes show whether any of that happened. Where one did, the slower reader decides.
+The first rows suggest each column's type. A column that belies it is read as bare cells, to be
+judged like a column of a small file.
 """
 
-import io
-import re
+import os
 import warnings
-from collections.abc import Callable, Collection
-from functools import partial
+from codecs import BOM_UTF8
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from coursekit.arrays import IntArray
-from coursekit.data.cells import GROUPING, MISSING_NUMBER, Column, Grid, is_word
-from coursekit.data.columns import EXACT_DIGITS, TRUTH, Reading
-from coursekit.data.delimited import SPACES, split_rows
+from coursekit.data.blocks import Block, Irregular
+from coursekit.data.cells import GROUPING, MISSING_NUMBER, Column, Grid, is_number, tidy
+from coursekit.data.columns import EXACT_DIGITS, Reading
+from coursekit.data.delimited import LINE, split_rows
 from coursekit.data.layout import Layout
 
 HEAD_ROWS = 200
-FEW = 10
-BLOCK = 1 << 17  # Bytes scanned at a time, so that the scratch arrays stay in the cache.
-LINE = re.compile(rb"[^\r\n]*(?:\r\n?|\n|$)")
+BLOCK = 1 << 19  # Characters surveyed at a time, so that the scratch arrays stay in the cache.
+
+
+@dataclass
+class Plan:
+    """How to parse a file. `types` maps columns to float, bool or str; the rest stay bare cells."""
+
+    layout: Layout
+    separator: str
+    decimal: str | None
+    thousands: str | None = None
+    types: dict[int, type] = field(default_factory=dict)
+    missing: dict[int, frozenset[str]] = field(default_factory=dict)
+    fragile: set[int] = field(default_factory=set)  # Numbers that could turn out to be misread
+
+
+class Survey(NamedTuple):
+    """What a `Block` showed. `mended` is its content, where the text would not do as it stands."""
+
+    span: slice
+    size: int
+    mended: bytes | None
+    lines: IntArray
+    height: int
+    width: int
+    untidy: bool
+    misread: set[int]
 
 
 def read_bulk(
-    content: bytes,
+    text: str,
+    saved: Path | None,
     separator: str,
     layout: Layout,
-    *,
-    saved: Path | None,
-    as_text: Collection[int],
+    as_text: set[int],
     decimal: str | None,
     missing: frozenset[str],
 ) -> Grid:
-    """The same table as ``layout.grid(split_rows(...))``, with plain numbers already parsed.
+    """The same table as ``layout.grid(split_rows(...))``, with most columns already typed.
 
-    `saved` is a file that holds exactly `content`: given a path, pandas can use several cores.
+    `saved` is the file that `text` came from, unless lines were then left out.
     """
-    rows = split_rows(content, separator)
-    head = layout.grid(islice(layout.body(rows), HEAD_ROWS), separator)
-    readings = [Reading(j, column, head.lines, missing) for j, column in enumerate(head.columns)]
-    proven = {each.proven_decimal for each in readings} - {None}
-    mark = decimal or ("." if separator == "," else proven.pop() if len(proven) == 1 else None)
-    plain = [j for j, each in enumerate(readings) if j not in as_text and _is_plain(each, mark)]
-    repeating = {j for j, each in enumerate(head.columns) if _few_words(each, j in as_text)}
-    start = next(islice(LINE.finditer(content), layout.first_line - 1, None)).start()
-    if content.count(b"\r", 0, start) != content.count(b"\r\n", 0, start):
-        saved = None  # pandas miscounts the lines to skip when they end as on an old Mac.
-    # Skipping the spaces before a cell slows pandas by a third, and only a quoted cell needs it.
-    padded = f"{separator} ".encode() in content[:BLOCK] or (b'"' in content and b' "' in content)
-
-    def parse(numbers: list[int], only: list[int] | None = None) -> dict[int, Column]:
-        rest = io.BytesIO(content)
-        rest.seek(start)
-        words = [j for j in range(layout.most) if j not in numbers]
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore", pd.errors.DtypeWarning)
-            warnings.simplefilter("ignore", pd.errors.ParserWarning)
-            table = pd.read_csv(
-                saved or rest,
-                skiprows=layout.first_line - 1 if saved else 0,
-                compression=None,
-                sep=r"\s+" if separator == SPACES else separator,
-                names=range(layout.most),
-                usecols=only,
-                index_col=False,
-                dtype={j: "category" if j in repeating else object for j in words} or None,
-                decimal=mark or ".",
-                na_values={j: list(MISSING_NUMBER | missing) for j in numbers},
-                keep_default_na=False,
-                skip_blank_lines=False,
-                skipinitialspace=padded,
-                encoding="utf-8",
-            )
-        return {j: Column(table[j].to_numpy()) if j in numbers else _words(table[j]) for j in table}
-
+    first = layout.grid(islice(layout.body(split_rows(text, separator)), HEAD_ROWS))
+    head = [
+        Reading(j, column, first.lines, missing, verbatim=j in as_text)
+        for j, column in enumerate(first.columns)
+    ]
+    plan = _plan(head, layout, separator, decimal)
     try:
-        columns = parse(plain)
-    except pd.errors.ParserError:
-        for _ in layout.body(rows):  # Look for the faulty line before spending memory on cells.
-            pass
-        return layout.grid(split_rows(content, separator), separator)
-
-    body = memoryview(content)[start:]
-    if doubtful := _doubtful(columns, plain, mark, body, separator):
-        columns |= parse([], doubtful)
-    found = list(columns.values())
-    kept = _rows_if_regular(found, content, start, separator)
-    if kept is None:
-        lines = np.fromiter((row.line for row in layout.body(split_rows(content, separator))), int)
-        if len(lines) != len(found[0].by_row(found[0].values)):
-            return layout.grid(split_rows(content, separator), separator)
-    else:
-        lines = layout.first_line + np.flatnonzero(kept)
-        if not kept.all():
-            found = [_without_blank_rows(column, kept) for column in found]
-    for j in set(plain) - set(doubtful):
-        found[j] = _as_in_head(found[j].values, readings[j], mark)
-    return Grid(layout.header, found, lines, separator)
-
-
-def _is_plain(head: Reading, mark: str | None) -> bool:
-    """Whether the first cells are numbers that pandas reads as we do: no thousands marks."""
-    foreign = GROUPING + "\u2212" + {".": ",", ",": ".", None: ".,"}[mark]
-    cells = "".join(head.column.values)
-    return bool(cells and head.is_numeric and head.decimals) and not set(foreign) & set(cells)
+        with ThreadPoolExecutor(min(4, os.cpu_count() or 1)) as pool:
+            surveys = list(pool.map(lambda span: _survey(text, span, plan), _spans(text, plan)))
+        for j in {j for each in surveys for j in each.misread}:
+            del plan.types[j]
+        with TemporaryDirectory() as folder:
+            source, skip = _source(text, saved, surveys, layout, Path(folder))
+            table = _read(source, skip, surveys, plan)
+            if belied := [j for j in plan.types if _belies(table[j], head[j], plan.types[j])]:
+                plan.types = {j: kind for j, kind in plan.types.items() if j not in belied}
+                table = _read(source, skip, surveys, plan)
+    except (Irregular, pd.errors.ParserError):
+        for _row in layout.body(split_rows(text, separator)):
+            pass  # Look for a faulty line before spending memory on cells.
+        return layout.grid(split_rows(text, separator), separator)
+    firsts = np.cumsum([layout.first_line, *(each.height for each in surveys[:-1])])
+    lines = np.concatenate([at + each.lines for at, each in zip(firsts, surveys, strict=True)])
+    columns = [
+        Column(table[j], each.proven_decimal) if j in plan.types else Column(table[j].to_numpy())
+        for j, each in enumerate(head)
+    ]
+    return Grid(layout.header, columns, lines, separator)
 
 
-def _few_words(head: Column, verbatim: bool) -> bool:
-    """Whether a column repeats a few words, so that each can be cleaned and judged only once."""
-    distinct = set(head.values)
-    # pandas retypes categories that all look like numbers, and respells TRUE as True.
-    words = {cell.lower() for cell in distinct if is_word(cell) and cell[0].isalpha()}
-    return bool(words - set(TRUTH) if verbatim else words) and len(distinct) <= FEW
+def _plan(head: list[Reading], layout: Layout, separator: str, decimal: str | None) -> Plan:
+    proven = {each.proven_decimal for each in head} - {None}
+    settled = decimal or (proven.pop() if len(proven) == 1 else None)
+    plan = Plan(layout, separator, settled or ("." if separator == "," else None))
+    for j, each in enumerate(head):
+        if each.is_truth:
+            plan.types[j], plan.missing[j] = bool, each.missing
+        elif not each.is_numeric:
+            # Among missing values, pandas would take "00" to mean "0" too.
+            if each.sample and not any(map(is_number, each.missing)):
+                plan.types[j], plan.missing[j] = str, each.missing_text
+        elif each.sample and (plan.decimal or ".") in each.decimals:
+            marks = set("".join(each.sample)) & set(GROUPING + ".,") - {plan.decimal}
+            if len(marks) == 1 and marks <= set(" '.," if settled else " '"):
+                plan.thousands = plan.thousands or min(marks)
+            if marks <= {plan.thousands}:
+                plan.types[j], plan.missing[j] = float, MISSING_NUMBER | each.missing
+    numbers = [j for j, kind in plan.types.items() if kind is float]
+    plan.fragile = {j for j in numbers if plan.thousands or not head[j].has_marks}
+    return plan
 
 
-def _words(series: pd.Series) -> Column:
-    codes, cells = None, series
-    if isinstance(series.dtype, pd.CategoricalDtype):
-        codes, cells = series.cat.codes.to_numpy(), series.cat.categories.map(str)
-    return Column(np.fromiter(map(str.strip, cells.tolist()), object, len(cells)), codes)
+def _spans(text: str, plan: Plan) -> Iterator[slice]:
+    """Cut after lines that look like whole rows. A cut inside quotes makes a block irregular."""
+    start = next(islice(LINE.finditer(text), plan.layout.first_line - 1, None)).start()
+    while start < len(text):
+        ends = (
+            line.end()
+            for line in islice(LINE.finditer(text, start + BLOCK), 1, None)
+            if line[0].count('"') % 2 == 0
+            and line[0].count(plan.separator) >= plan.layout.fewest - 1
+        )
+        end = next(ends, len(text))
+        yield slice(start, end)
+        start = end
 
 
-def _doubtful(
-    columns: dict[int, Column], plain: list[int], mark: str | None, body: memoryview, separator: str
-) -> list[int]:
-    """The columns that pandas read as numbers, or tried to, and that need a look at their text."""
-    kinds = "if" if mark else "i"
-    doubtful = [j for j in plain if columns[j].values.dtype.kind not in kinds]
-    whole = [j for j in plain if j not in doubtful and _is_whole(columns[j].values)]
-    doubtful += [j for j in whole if _is_huge(columns[j].values)]
-
-    def leading_zeros(block: NDArray[np.uint8]) -> int:
-        before, zero, after = block[:-2], block[1:-1], block[2:]
-        found = before <= ord('"')  # A quote, a space or a line end
-        found |= before == ord(separator)
-        found &= zero == ord("0")
-        return int(np.count_nonzero(found & (after - ord("0") < 10))) if found.any() else 0
-
-    def count(text: bytes | memoryview) -> int:
-        return _scan(text, leading_zeros, overlap=2)
-
-    if whole and (zeros := count(body) + count(b"\n" + body[:2])):
-        words = [column for j, column in columns.items() if j not in plain]
-        if _left_over(zeros, words, count):
-            doubtful += whole
-    return sorted(set(doubtful))
+def _survey(text: str, span: slice, plan: Plan) -> Survey:
+    block = Block(text[span], plan.separator)
+    width = plan.layout.most
+    if not block.is_full(width):
+        block.drop_empty_rows()
+        widths = block.widths()
+        if (widths < plan.layout.fewest).any():
+            raise Irregular
+        width = widths.max(initial=width)
+    only_numbers = list(plan.types.values()).count(float) == width and b" " not in block.content
+    untidy = not only_numbers and (block.is_padded() or not block.has_plain_letters())
+    misread = plan.fragile and plan.fragile & block.misread_columns(plan.thousands)
+    mended = block.content[1:] if block.mended else None
+    return Survey(span, block.size, mended, block.lines, block.height, width, untidy, misread)
 
 
-def _left_over(found: int, words: list[Column], count: Callable[[bytes], int]) -> int:
-    """How many of the things found in the file lie outside these columns of text."""
-    for column in sorted(words, key=lambda each: -each.take(slice(HEAD_ROWS)).total(count)):
-        if found > 0:
-            found -= column.total(count)
-    return found
+def _source(
+    text: str, saved: Path | None, surveys: list[Survey], layout: Layout, folder: Path
+) -> tuple[Path, int]:
+    """A file for pandas, which uses several cores only on UTF-8 on disk, and the lines to skip."""
+    above = text[: surveys[0].span.start]
+    if saved and all(each.mended is None for each in surveys):
+        size = len(above.encode()) + sum(each.size for each in surveys)
+        with saved.open("rb") as file:
+            start = file.read(100)
+        mark = len(BOM_UTF8) * start.startswith(BOM_UTF8)
+        is_utf8 = saved.stat().st_size == mark + size and text[:100].encode().startswith(
+            start[mark:]
+        )
+        # pandas counts lines in its own way if they leave a quote open or end as on an old Mac.
+        lines = above.replace("\r\n", "\n").split("\n")
+        if is_utf8 and not any("\r" in line or line.count('"') % 2 for line in lines):
+            return saved, layout.first_line - 1
+    with (folder / "rows.csv").open("wb") as copy:
+        for each in surveys:
+            copy.write(text[each.span].encode() if each.mended is None else each.mended)
+    return folder / "rows.csv", 0
 
 
-def _is_whole(numbers: NDArray[Any]) -> bool:
-    if numbers.dtype.kind == "i":
+def _read(source: Path, skip: int, surveys: list[Survey], plan: Plan) -> list[pd.Series]:
+    width = max(each.width for each in surveys)
+    untidy = any(each.untidy for each in surveys)
+    types = {j: plan.types.get(j, object) for j in range(width)}
+    words = {j: kind for j, kind in types.items() if kind in (str, object)}
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", pd.errors.DtypeWarning)
+        parsed = pd.read_csv(
+            source,
+            skiprows=skip,
+            compression=None,
+            encoding="utf-8",
+            sep=plan.separator,
+            names=range(width),
+            dtype=words or None,
+            decimal=plan.decimal or "\1",  # Until the mark is known, a cell with one is no number.
+            thousands=plan.thousands,
+            na_values={j: list(plan.missing[j]) for j in plan.types},
+            keep_default_na=False,
+            skip_blank_lines=False,
+            skipinitialspace=untidy,
+        )
+    table = [cells for _, cells in parsed.items()]
+    for j in words:
+        if untidy or (j not in plan.types and table[j].any()):
+            cells = table[j].map(tidy, na_action="ignore").astype(table[j].dtype)
+            table[j] = cells.mask(cells.isin(plan.missing[j])) if j in plan.types else cells
+    surplus = any(cells.any() for cells in table[plan.layout.most :])
+    if surplus or len(parsed) != sum(len(each.lines) for each in surveys):
+        raise Irregular
+    return table
+
+
+def _belies(column: pd.Series, head: Reading, kind: type) -> bool:
+    """Whether a column is not what its first cells suggested."""
+    if kind is str:
+        spread = column.iloc[HEAD_ROWS :: len(column) // 1000 or 1].dropna()
+        whole = replace(head, column=Column(np.array([*head.column.values, *spread], object)))
+        return whole.is_numeric or whole.missing_text != head.missing_text
+    if column.dtype.kind not in ("b" if kind is bool else "if"):
         return True
-    return not any((np.floor(part) < part).any() for part in (numbers[:HEAD_ROWS], numbers))
-
-
-def _is_huge(numbers: NDArray[Any]) -> bool:
-    limit = 10**EXACT_DIGITS
-    return bool(np.fmax.reduce(numbers) >= limit or np.fmin.reduce(numbers) <= -limit)
-
-
-def _scan(
-    text: bytes | memoryview, count: Callable[[NDArray[np.uint8]], int], overlap: int = 0
-) -> int:
-    octets = np.frombuffer(text, np.uint8)
-    return sum(count(octets[at : at + BLOCK + overlap]) for at in range(0, len(octets), BLOCK))
-
-
-def _occurrences(text: bytes | memoryview, character: str) -> int:
-    return _scan(text, lambda block: int(np.count_nonzero(block == ord(character))))
-
-
-def _rows_if_regular(
-    columns: list[Column], content: bytes, start: int, separator: str
-) -> NDArray[np.bool_] | None:
-    """Which rows are not blank, if each is one line with a cell for every column; else None."""
-    body = memoryview(content)[start:]
-    empty = _is_empty(columns[-1])
-    if _occurrences(body, "\n") + (not content.endswith(b"\n")) != len(empty):
-        return None
-    if separator == SPACES:
-        return None if empty.any() else ~empty
-    for column in columns[:-1]:
-        if empty.any():
-            empty &= _is_empty(column)
-
-    separators = _occurrences(body, separator)
-    kept = np.ones(len(empty), dtype=bool)
-    if empty.any():  # A row of NA is data, and a row of nothing is not.
-        edges = _line_edges(body)
-        for row in np.flatnonzero(empty):
-            line = bytes(body[edges[row] : edges[row + 1]])
-            if not line.strip(b' \t\r\n"' + separator.encode()):
-                kept[row] = False
-                separators -= line.count(separator.encode())
-    surplus = separators - (len(columns) - 1) * int(np.count_nonzero(kept))
-    words = [column for column in columns if column.is_text and b'"' in content]
-    count = partial(_occurrences, character=separator)
-    if _is_empty(columns[-1])[kept].any():  # Short rows could cancel out quoted separators.
-        return None if surplus != sum(column.total(count) for column in words) else kept
-    return None if _left_over(surplus, words, count) else kept
-
-
-def _is_empty(column: Column) -> NDArray[np.bool_]:
-    return column.by_row(column.values == "" if column.is_text else np.isnan(column.values))
-
-
-def _line_edges(body: memoryview) -> IntArray:
-    ends = np.flatnonzero(np.frombuffer(body, np.uint8) == ord("\n")) + 1
-    return np.concatenate([[0], ends, [len(body)]])
-
-
-def _without_blank_rows(column: Column, kept: NDArray[np.bool_]) -> Column:
-    column = column.take(kept)
-    if column.codes is None:
-        return column
-    used = np.bincount(column.codes, minlength=len(column.values)) > 0
-    return Column(column.values[used], (np.cumsum(used) - 1)[column.codes])
-
-
-def _as_in_head(numbers: NDArray[Any], head: Reading, mark: str | None) -> Column:
-    """Undo the change to floats that a blank row forces on whole numbers."""
-    if head.has_marks:
-        return Column(numbers, decimal=mark if head.proven_decimal else None)
-    if numbers.dtype.kind == "f" and np.isfinite(numbers).all() and _is_whole(numbers):
-        return Column(numbers.astype(np.int64))
-    return Column(numbers)
+    if kind is bool or head.has_marks:
+        return False
+    numbers = column.to_numpy()  # Long whole numbers are ids.
+    return max(np.fmax.reduce(numbers), -float(np.fmin.reduce(numbers))) >= 10**EXACT_DIGITS

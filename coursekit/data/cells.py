@@ -1,12 +1,11 @@
 """What one cell of a table can hold, and the rows and columns that cells are gathered into."""
 
 import re
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
+from unicodedata import normalize
 
 import numpy as np
-from numpy.typing import NDArray
 
 from coursekit.arrays import IntArray
 
@@ -25,6 +24,11 @@ def _number_pattern(decimal: str, thousands: str) -> re.Pattern[str]:
 NUMBER = {".": _number_pattern(".", ","), ",": _number_pattern(",", ".")}  # by decimal mark
 
 
+def tidy(cell: str) -> str:
+    """Without surrounding spaces, and with each accented letter in one piece, as it is typed."""
+    return normalize("NFC", cell.strip())
+
+
 def is_number(cell: str) -> bool:
     """Whether the cell is a number with either decimal mark."""
     return bool(NUMBER["."].fullmatch(cell) or NUMBER[","].fullmatch(cell))
@@ -36,7 +40,7 @@ def is_word(cell: str) -> bool:
 
 
 class Row(NamedTuple):
-    """A row's cells, without surrounding spaces, and the line it starts on, counting from 1."""
+    """A row's cells, made `tidy`, and the line it starts on, counting from 1."""
 
     line: int
     cells: list[str]
@@ -53,40 +57,17 @@ class Column:
     Attributes
     ----------
     values
-        Its cells as text, or numbers where those are already beyond doubt.
-    codes
-        Where cells repeat, `values` lists each once and row i holds ``values[codes[i]]``.
+        An array of its cells as written or, once its type is beyond doubt, a finished Series.
     decimal
         The decimal mark, where the source of the column has settled it.
     """
 
-    values: NDArray[Any]
-    codes: NDArray[Any] | None = None
+    values: Any
     decimal: str | None = None
 
     @property
-    def is_text(self) -> bool:
-        return self.values.dtype == object
-
-    def by_row(self, per_value: NDArray[Any]) -> NDArray[Any]:
-        """Spread something known for each of `values` over the rows."""
-        return per_value if self.codes is None else per_value[self.codes]
-
-    def take(self, rows: slice | NDArray[Any]) -> "Column":
-        if self.codes is None:
-            return Column(self.values[rows], None, self.decimal)
-        return Column(self.values, self.codes[rows], self.decimal)
-
-    def cells(self, rows: slice) -> list[Any]:
-        part = self.take(rows)
-        return part.by_row(part.values).tolist()
-
-    def total(self, count: Callable[[bytes], int]) -> int:
-        """Add up a count over the text of every row."""
-        if self.codes is None:
-            return count(("\n" + "\n".join(self.values.tolist())).encode())
-        counts = [count(f"\n{cell}".encode()) for cell in self.values]
-        return int(np.bincount(self.codes, minlength=len(counts)) @ counts)
+    def is_typed(self) -> bool:
+        return not isinstance(self.values, np.ndarray)
 
 
 @dataclass(frozen=True)

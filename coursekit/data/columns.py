@@ -4,7 +4,6 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
-from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
@@ -16,25 +15,24 @@ from coursekit.data.cells import GROUPING, MISSING, MISSING_NUMBER, NUMBER, Colu
 EXACT_DIGITS = 15  # A float holds any whole number of this many digits.
 IDENTIFIER = re.compile(rf"^(?:0\d+|-?\d{{{EXACT_DIGITS + 1},}})$", re.MULTILINE)
 TRUTH = {"true": True, "false": False}
+SHAPE = str.maketrans("23456789", "11111111")  # Which digits a number has seldom matters.
 
 
 @dataclass(frozen=True)
 class Reading:
-    """One column's cells, and what they could mean."""
+    """One column's cells, and what they could mean. A `verbatim` one is to stay text."""
 
     name: str | int
     column: Column
     lines: IntArray
-    missing: frozenset[str] = frozenset()
+    missing: frozenset[str]
+    verbatim: bool
 
     @cached_property
-    def _sample(self) -> list[str]:
+    def sample(self) -> list[str]:
         """Up to 2,000 filled cells, evenly spread: enough to tell words from numbers."""
-        for step in (len(self.lines) // 1000 or 1, 1):
-            cells = self.column.cells(slice(None, None, step))
-            if cells := [cell for cell in cells if cell not in self._no_number]:
-                break
-        return cells[:2000]
+        spread = self.column.values[:: len(self.column.values) // 1000 or 1]
+        return ([cell for cell in spread if cell not in self._no_number] or self._filled)[:2000]
 
     @cached_property
     def _no_number(self) -> frozenset[str]:
@@ -51,11 +49,13 @@ class Reading:
     @cached_property
     def is_numeric(self) -> bool:
         """Whether at least half of the cells are numbers, and they are not ids such as 007."""
-        if not self._sample:
-            return not {"None", "null", "NULL"} & set(self.column.values) - self.missing
-        if 2 * sum(map(is_number, self._sample)) < len(self._sample):
+        if self.verbatim:
             return False
-        sample = "\n".join(self._sample)
+        if not self.sample:
+            return not {"None", "null", "NULL"} & set(self.column.values) - self.missing
+        if 2 * sum(map(is_number, self.sample)) < len(self.sample):
+            return False
+        sample = "\n".join(self.sample)
         if "." in sample or "," in sample:
             return True
         return not IDENTIFIER.search(sample) and not IDENTIFIER.search(self._joined)
@@ -67,12 +67,17 @@ class Reading:
     @cached_property
     def decimals(self) -> list[str]:
         """The decimal marks with which every cell is a number."""
-        return [mark for mark in NUMBER if all(map(NUMBER[mark].fullmatch, self._filled))]
+        shapes = set("\0".join(self._filled).translate(SHAPE).split("\0")) - {""}
+        return [mark for mark in NUMBER if all(map(NUMBER[mark].fullmatch, shapes))]
+
+    @property
+    def is_truth(self) -> bool:
+        return not self.verbatim and all(cell.lower() in TRUTH for cell in self.column.values)
 
     @property
     def proven_decimal(self) -> str | None:
         """The decimal mark that this column proves the table to use, if it proves one."""
-        if self.column.decimal or not self.column.is_text:
+        if self.column.decimal or self.column.is_typed:
             return self.column.decimal
         if self.is_numeric and self.has_marks and len(self.decimals) == 1:
             return self.decimals[0]
@@ -83,28 +88,24 @@ class Reading:
 
         `decimal` is the mark that the user gave, and `elsewhere` those that other columns prove.
         """
-        if not self.column.is_text:
+        if self.column.is_typed:
             return self.column.values
         if self.is_numeric:
             mark = self.column.decimal or decimal or self._choose_decimal(elsewhere, separator)
-            return self.column.by_row(self._numbers(mark))
-        cells = self.column.values
-        if all(cell.lower() in TRUTH for cell in cells):
-            return self.column.by_row(np.array([TRUTH[cell.lower()] for cell in cells]))
-        # Among codes such as DE and ZA, NA is one more: Namibia, or North America.
-        codes = sum(len(cell) == 2 and cell.isupper() for cell in self._sample)
-        kept = {"NA"} if 2 * codes > len(self._sample) else set()
-        return self.text(MISSING - kept | self.missing)
+            return self._numbers(mark)
+        if self.is_truth:
+            return np.array([TRUTH[cell.lower()] for cell in self.column.values])
+        words = pd.Series(self.column.values)
+        return words.mask(words.isin(self.missing_text))
 
-    def text(self, missing: frozenset[str]) -> Any:
-        """The column as text, with each accented letter in one piece, as keyboards type it."""
-        values, cells = self.column.values, self.column.values.tolist()
-        if not missing.isdisjoint(cells) or not all(map(str.isascii, cells)):
-            tidy = [np.nan if cell in missing else normalize("NFC", cell) for cell in cells]
-            values = np.fromiter(tidy, object, len(tidy))
-        words = pd.Series(values, copy=False)
-        codes = self.column.codes
-        return words if codes is None else pd.Series(words.array.take(codes), copy=False)
+    @property
+    def missing_text(self) -> frozenset[str]:
+        """The cells that stand for no value, if the column is text."""
+        if self.verbatim:
+            return self.missing | {""}
+        # Among codes such as DE and ZA, NA is one more: Namibia, or North America.
+        codes = sum(len(cell) == 2 and cell.isupper() for cell in self.sample)
+        return MISSING - ({"NA"} if 2 * codes > len(self.sample) else set()) | self.missing
 
     def _choose_decimal(self, elsewhere: set[str], separator: str | None) -> str:
         if not self.has_marks:
@@ -112,15 +113,13 @@ class Reading:
         if len(self.decimals) == 1:
             return self.decimals[0]
         if not self.decimals:  # Some cell will be refused: let it be one of the few.
-            return max(
-                NUMBER, key=lambda m: sum(bool(NUMBER[m].fullmatch(c)) for c in self._sample)
-            )
+            return max(NUMBER, key=lambda m: sum(bool(NUMBER[m].fullmatch(c)) for c in self.sample))
         only_points = "," not in self._joined
         if only_points and separator == ",":
             return "."
         if len(elsewhere) == 1:
             return next(iter(elsewhere))
-        if only_points and separator != ";" and all("." in cell for cell in self._filled):
+        if only_points and separator == " " and all("." in cell for cell in self._filled):
             return "."
         place, cell = self._first([("." in c or "," in c) for c in self.column.values])
         point, comma = (float(cell.translate(_plain(mark))) for mark in ".,")
@@ -146,7 +145,7 @@ class Reading:
 
     def _refuse(self, stray: list[bool], mark: str) -> None:
         place, cell = self._first(stray)
-        lines = self.lines[self.column.by_row(np.array(stray))]
+        lines = self.lines[stray]
         count = f" (the first of {len(lines):,} such cells)" * (len(lines) > 1)
         kind = f"numbers with decimal={mark!r}" if is_number(cell) else "numbers"
         remedy = (
@@ -159,9 +158,8 @@ class Reading:
         raise ValueError(f"{place} holds {cell!r:.60} among {kind}{count}. {remedy}.")
 
     def _first(self, chosen: list[bool]) -> tuple[str, str]:
-        row = int(self.column.by_row(np.array(chosen)).argmax())
-        (cell,) = self.column.cells(slice(row, row + 1))
-        return f"line {self.lines[row]}, column {self.name!r}", cell
+        row = chosen.index(True)
+        return f"line {self.lines[row]}, column {self.name!r}", self.column.values[row]
 
 
 def _plain(mark: str) -> dict[int, int | None]:

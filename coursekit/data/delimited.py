@@ -2,38 +2,40 @@
 
 import csv
 import io
+import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from itertools import groupby, islice
+from collections.abc import Collection, Iterator
+from itertools import chain, groupby, islice
 
-from coursekit.data.cells import Row, is_number
+from coursekit.data.cells import Row, is_number, tidy
 from coursekit.data.layout import SAMPLE_ROWS
 
 SEPARATORS = "\t;|,"
 SPACES = " "  # As a separator it stands for any run of spaces.
+LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n|$)")
 
 
-def text_lines(content: bytes) -> Iterator[str]:
-    """The lines of UTF-8 text, with every kind of line end turned into a newline."""
-    return io.TextIOWrapper(io.BytesIO(content), encoding="utf-8")
+def text_lines(text: str) -> Iterator[str]:
+    """The lines, with every kind of line end turned into a newline."""
+    start = 0
+    while start < len(text):  # A piece at a time, since StringIO copies all that it is given.
+        end = next(LINE.finditer(text, start + 20_000)).end()
+        yield from io.StringIO(text[start:end], newline=None)
+        start = end
 
 
-def blank_out(content: bytes, skip: Iterable[int]) -> bytes:
+def blank_out(text: str, skip: Collection[int]) -> str:
     """Empty the lines with these numbers, so that the others keep theirs."""
-    lines = content.splitlines()
-    for number in skip:
-        if number <= len(lines):
-            lines[number - 1] = b""
-    return b"\n".join(lines)
+    return "".join("\n" if at in skip else line for at, line in enumerate(text_lines(text), 1))
 
 
-def split_rows(content: bytes, separator: str) -> Iterator[Row]:
+def split_rows(text: str, separator: str) -> Iterator[Row]:
     """The rows that are not empty. A quoted cell may run over several lines."""
     pending: list[str] = []
 
     def remembered() -> Iterator[str]:
-        for text in text_lines(content):
-            pending.append(" ".join(text.split()) + "\n" if separator == SPACES else text)
+        for each in chain(text_lines(text), ["\n"]):  # A quote left open runs into the last.
+            pending.append(" ".join(each.split()) + "\n" if separator == SPACES else each)
             yield pending[-1]
 
     line = 1
@@ -41,7 +43,12 @@ def split_rows(content: bytes, separator: str) -> Iterator[Row]:
         for cells in csv.reader(remembered(), delimiter=separator, skipinitialspace=True):
             if len(pending) > 1:  # A stray quote would swallow the rows after it.
                 list(csv.reader(pending, delimiter=separator, skipinitialspace=True, strict=True))
-            cells = list(map(str.strip, cells))
+            if "\0" in "".join(pending):
+                raise ValueError(
+                    f"line {line} holds a NUL character. Save the file as xlsx or as CSV in UTF-8 "
+                    "or, if it is UTF-16 with no byte-order mark, pass encoding='utf-16-le'."
+                )
+            cells = list(map(tidy, cells))
             if any(cells):
                 yield Row(line, cells)
             line += len(pending)
@@ -53,9 +60,9 @@ def split_rows(content: bytes, separator: str) -> Iterator[Row]:
         ) from error
 
 
-def find_separator(content: bytes) -> str:
+def find_separator(text: str) -> str:
     """The separator that cuts the first lines most evenly and, in a tie, into the most numbers."""
-    lines = list(islice(filter(str.strip, text_lines(content)), SAMPLE_ROWS))
+    lines = list(islice(filter(str.strip, text_lines(text)), SAMPLE_ROWS))
     merits = {each: _merit(lines, each) for each in SEPARATORS}
     best = max(merits, key=merits.__getitem__)
     if best == "," and _one_column_of_numbers(lines):

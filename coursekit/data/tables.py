@@ -2,7 +2,6 @@
 
 import os
 import re
-import unicodedata
 import zipfile
 from collections.abc import Iterable, Sequence
 from numbers import Integral
@@ -16,12 +15,12 @@ from coursekit.data.cells import Grid, Row
 from coursekit.data.columns import Reading
 from coursekit.data.delimited import blank_out, find_separator, split_rows
 from coursekit.data.layout import find_layout
-from coursekit.text import read_utf8
+from coursekit.text import read_text
 
 MAX_BYTES = 500_000_000
 BULK_BYTES = 50_000
 ZIP, OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
-TOTAL = re.compile(r"(grand )?totals?:?|sum:?|summe|gesamt|totale|totaal|итого", re.IGNORECASE)
+TOTAL = re.compile(r"(?i)((grand )?totals?|sum|mean|average|summe|gesamt|totale|totaal|итого):?")
 
 Name = str | int
 
@@ -81,17 +80,14 @@ def read_table(
     skip = set(_listed(skip))
     _check_arguments(header, separator, decimal, skip)
     absent = frozenset(str(cell).strip() for cell in _listed(missing))
-    signature = _signature(path)
-    content = path.read_bytes() if signature == ZIP else read_utf8(path, encoding=encoding)
+    content = None if _is_workbook(path) else read_text(path, encoding=encoding)
     try:
-        if signature == ZIP:
+        if content is None:
             from coursekit.data.workbook import read_workbook  # openpyxl is slow to import.
 
-            grid = read_workbook(content, sheet, header, skip)
+            grid = read_workbook(path.read_bytes(), sheet, header, skip)
         else:
-            unchanged = content.startswith(signature) and len(content) == path.stat().st_size
-            saved = path if unchanged else None
-            grid = _read_delimited(content, saved, separator, header, skip, text, decimal, absent)
+            grid = _read_delimited(content, path, separator, header, skip, text, decimal, absent)
         table = _typed_table(grid, columns, text, decimal, absent)
     except ValueError as error:
         raise ValueError(f"{path.name}: {error}") from None
@@ -114,8 +110,8 @@ def _check_arguments(header: object, separator: object, decimal: object, skip: s
         raise ValueError(f"header and skip take line numbers, counting from 1; got {lines}.")
 
 
-def _signature(path: Path) -> bytes:
-    """The first bytes of a file that is fit to read. They tell its format; its name may not."""
+def _is_workbook(path: Path) -> bool:
+    """Go by the first bytes, since the name may mislead, and refuse a file unfit to read."""
     if not path.is_file():
         raise FileNotFoundError(
             f"There is no file at {path.absolute()}. Check the name, or give the whole path."
@@ -138,12 +134,12 @@ def _signature(path: Path) -> bytes:
             f"{path.name} holds {size / 1e6:,.0f} MB{' unpacked' * zipped}, and the limit is "
             f"{MAX_BYTES / 1e6:,.0f} MB. Split it, or use pandas.read_csv with chunksize=."
         )
-    return signature
+    return zipped
 
 
 def _read_delimited(
-    content: bytes,
-    saved: Path | None,
+    content: str,
+    path: Path,
     separator: str | None,
     header: bool | int | None,
     skip: set[int],
@@ -151,18 +147,16 @@ def _read_delimited(
     decimal: str | None,
     missing: frozenset[str],
 ) -> Grid:
-    if declared := re.match(rb'(?i)"?sep=([ -~\t])"?[\r\n]', content):  # A hint meant for Excel
-        separator, skip = separator or declared[1].decode(), skip | {1}
+    if declared := re.match(r'(?i)"?sep=([ -~\t])"?[\r\n]', content):  # A hint meant for Excel
+        separator, skip = separator or declared[1], skip | {1}
     if skip:
-        content, saved = blank_out(content, skip), None
+        content = blank_out(content, skip)
     separator = separator or find_separator(content)
     layout = find_layout(split_rows(content, separator), header)
     if len(content) < BULK_BYTES or not any(layout.body(split_rows(content, separator))):
         return layout.grid(split_rows(content, separator), separator)
     as_text = _kept_as_text(text, _names(layout.header, layout.most))
-    return read_bulk(
-        content, separator, layout, saved=saved, as_text=as_text, decimal=decimal, missing=missing
-    )
+    return read_bulk(content, None if skip else path, separator, layout, as_text, decimal, missing)
 
 
 def _typed_table(
@@ -185,13 +179,12 @@ def _typed_table(
     positions = _positions(wanted, names)
     _refuse_total(grid, names, as_text)
     readings = [
-        Reading(n, c, grid.lines, missing) for n, c in zip(names, grid.columns, strict=True)
+        Reading(names[j], column, grid.lines, missing, verbatim=j in as_text)
+        for j, column in enumerate(grid.columns)
     ]
-    proven = {each.proven_decimal for j, each in enumerate(readings) if j not in as_text}
+    proven = {each.proven_decimal for each in readings if each.proven_decimal}
     typed = {
-        name: readings[j].text(missing | {""})
-        if j in as_text
-        else readings[j].typed(decimal, set(filter(None, proven)), grid.separator)
+        name: readings[j].typed(decimal, proven, grid.separator)
         for name, j in zip(wanted, positions, strict=True)
     }
     return pd.DataFrame(typed, copy=False)
@@ -200,14 +193,14 @@ def _typed_table(
 def _names(header: Row | None, count: int) -> list[Name]:
     if header is None:
         return list(range(count))
-    tidy = (" ".join(unicodedata.normalize("NFC", cell).split()) for cell in header.cells)
+    tidy = (" ".join(cell.split()) for cell in header.cells)
     return [name or f"column {j + 1}" for j, name in enumerate(tidy)]
 
 
 def _is_margin(grid: Grid, j: int) -> bool:
     """Whether a column has neither a name nor a value."""
     named = grid.header is not None and grid.header.cells[j]
-    return not named and grid.columns[j].is_text and not any(grid.columns[j].values)
+    return not named and not grid.columns[j].is_typed and not any(grid.columns[j].values)
 
 
 def _kept_as_text(text: bool | Sequence[Name], names: list[Name]) -> set[int]:
@@ -243,11 +236,10 @@ def _positions(wanted: list[Name], names: list[Name]) -> list[int]:
 def _refuse_total(grid: Grid, names: list[Name], as_text: set[int]) -> None:
     """A last row that adds up the others would pass for one more, enormous, example."""
     for j, column in enumerate(grid.columns):
-        if column.is_text and j not in as_text:
-            (last,) = column.cells(slice(-1, None))
-            if TOTAL.fullmatch(last) and column.cells(slice(None)).count(last) == 1:
-                line = grid.lines[-1]
-                raise ValueError(
-                    f"line {line} is labelled {last!r}, like a row of totals. Pass skip=[{line}] "
-                    f"to leave it out, or text=[{names[j]!r}] to keep it."
-                )
+        (last,) = column.values[-1:]
+        if j not in as_text and TOTAL.fullmatch(str(last)) and (column.values == last).sum() == 1:
+            line = grid.lines[-1]
+            raise ValueError(
+                f"line {line} is labelled {last!r}, like a row of totals. Pass skip=[{line}] "
+                f"to leave it out, or text=[{names[j]!r}] to keep it."
+            )

@@ -13,7 +13,7 @@ from typing import Any
 
 import openpyxl
 
-from coursekit.data.cells import Grid, Row
+from coursekit.data.cells import Grid, Row, tidy
 from coursekit.data.layout import SAMPLE_ROWS, find_layout
 
 
@@ -88,7 +88,7 @@ def _text(cell: Any) -> str:
         return str(value).zfill(len(cell.number_format))
     if isinstance(value, datetime.datetime) and value.time() == datetime.time():
         return value.date().isoformat()
-    return str(value).strip()
+    return tidy(str(value))
 
 
 def _require_results(values: Any, formulas: Any) -> None:

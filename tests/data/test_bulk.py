@@ -2,12 +2,13 @@
 
 from unittest import mock
 
+import numpy as np
 import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from coursekit.data import bulk, read_table, tables
+from coursekit.data import blocks, bulk, read_table, tables
 
 USUAL = [
     ["1", "25"],
@@ -17,9 +18,14 @@ USUAL = [
     ["007", "012"],
     ["", ""],
     ["TRUE", "false"],
+    ['"1,234.5"', "12"],
+    ["1.234,5", "12"],
+    ["1'234", "12"],
+    ["DE", "NA"],
 ]
 SURPRISES = [
-    *[' "a,b"', " 7", " 07"],
+    *[' "a,b"', " 7", " 07", "e\u0301", "\u00a0x", '" x "', '""', '""""', '"a\r\nb"', "a\0b"],
+    *['"12,34"', '"1234,567"', '"0,123"', '"1,2345"', '",123"', "1.23,4", "1'23", 'a "b,c"'],
     *["", " ", "NA", " NA ", "null", "007", '"08"', "0", "-4", "1.234", "1,234", "2.5", "2,5"],
     *[
         "1 234",
@@ -46,7 +52,7 @@ def outcome(path, bulk_bytes):
 
 @st.composite
 def files(draw):
-    separator = draw(st.sampled_from(",;\t"))
+    separator = draw(st.sampled_from(",;\t "))
     kinds = draw(st.lists(st.sampled_from(USUAL), min_size=2, max_size=3))
     rows = [[kind[i % 2] for kind in kinds] for i in range(12)]
     for _ in range(draw(st.integers(0, 2))):
@@ -57,15 +63,17 @@ def files(draw):
         st.lists(st.sampled_from(["", " ", separator, "1", separator * 3]), max_size=2)
     ):
         lines.insert(draw(st.integers(1, len(lines))), extra)
+    lines[:0] = draw(st.sampled_from([[], [], ["My title", ""], ['"My', 'title"', ""]]))
     end = draw(st.sampled_from(["\n", "\r\n", "\r"]))
-    return end.join(lines) + end * draw(st.integers(0, 2))
+    encoding = draw(st.sampled_from(["utf-8", "utf-8", "utf-8-sig", "utf-16"]))
+    return (end.join(lines) + end * draw(st.integers(0, 2))).encode(encoding)
 
 
 @settings(max_examples=200)
 @given(files())
 def test_both_routes_agree(tmp_path_factory, content):
     path = tmp_path_factory.getbasetemp() / "generated.csv"
-    path.write_bytes(content.encode())
+    path.write_bytes(content)
     with mock.patch.multiple(bulk, HEAD_ROWS=5, BLOCK=16):
         plain, fast = outcome(path, 10**9), outcome(path, 0)
     if isinstance(plain, str) or isinstance(fast, str):
@@ -86,6 +94,37 @@ def test_a_fault_beyond_the_parsers_first_chunk(tmp_path, last, message):
     (tmp_path / "long.csv").write_bytes(b"id,v\n" + b"12,3.5\n" * 300_000 + last.encode())
     with pytest.raises(ValueError, match=message):
         read_table(tmp_path / "long.csv")
+
+
+@pytest.mark.parametrize("cell", ["12,34", "1234,567", "1,2345", "0,123", "1,,234", "1.5,000"])
+def test_a_late_thousands_mark_out_of_place(tmp_path, cell):
+    rows = 'a,"1,234.5"\n' * 20_000
+    (tmp_path / "long.csv").write_text(f'k,v\n{rows}b,"{cell}"\n', encoding="utf-8")
+    with pytest.raises(ValueError, match="line 20002, column 'v'"):
+        read_table(tmp_path / "long.csv")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_an_awkward_table_stays_on_the_fast_route(tmp_path, encoding):
+    rows = 'Zoë;007;1.234,5;"a;""b""\r\nc"\r\n;;;\r\nNA;010;-7;plain\r\n' * 5_000
+    (tmp_path / "long.csv").write_bytes(f"Title\r\n\r\nname;id;v;note\r\n{rows}".encode(encoding))
+    with (
+        mock.patch.object(bulk, "BLOCK", 10_000),
+        mock.patch.object(bulk, "_read", wraps=bulk._read) as parse,
+        mock.patch.object(bulk, "split_rows", wraps=bulk.split_rows) as careful,
+    ):
+        table = read_table(tmp_path / "long.csv", line_numbers=True)
+    assert (parse.call_count, careful.call_count) == (1, 1)  # Once each: the file, and its head
+    assert table.tail(2).fillna("-").to_dict("split") == {
+        "index": [20_000, 20_003],
+        "columns": ["name", "id", "v", "note"],
+        "data": [["Zoë", "007", 1234.5, 'a;"b"\nc'], ["-", "010", -7, "plain"]],
+    }
+
+
+@given(st.lists(st.booleans(), min_size=1))
+def test_parity_by_bits_is_parity_by_sums(mask):
+    assert (blocks._odd_so_far(np.array(mask)) == np.cumsum(mask) % 2).all()
 
 
 def test_one_late_leading_zero_keeps_the_ids_as_text(tmp_path):

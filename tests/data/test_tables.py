@@ -64,6 +64,12 @@ def test_encodings(read, encoding):
     assert read("âge;Größe\n2;86,4\n", encoding) == {"âge": [2], "Größe": [86.4]}
 
 
+def test_utf16_with_no_mark_must_be_named(read):
+    with pytest.raises(ValueError, match="line 1 holds a NUL.*encoding='utf-16-le'"):
+        read(CLEAN, "utf-16-le")
+    assert read(CLEAN, "utf-16-le", encoding="utf-16-le") == HEIGHTS
+
+
 @pytest.mark.parametrize(
     ("cells", "expected"),
     [
@@ -110,6 +116,9 @@ def test_what_a_column_holds(read, cells, expected):
         ("k,v\na,1\nb,2,5\nc,3\n", "line 3 has 3 cells", {"skip": [3]}, [1, 3]),
         ("k,v\na,1,5\nb,2\nc,3\n", "line 2 has 3 cells", {"skip": [2]}, [2, 3]),
         ('k,v\n"a,1\nb,2\n"c,3\nd,4\n', "line 2 opens a quote", {"skip": [2, 4]}, [2, 4]),
+        ('k,v\na,1\nb,"2', "line 3 opens a quote", {"skip": [3]}, [1]),
+        ("k\tv\na\t1.000\nb\t12.500\n", "line 2.*decimal=", {"decimal": ","}, [1000, 12500]),
+        ("k,v\na,1\nb,2\nAverage,1.5\n", "labelled 'Average'", {"skip": 4}, [1, 2]),
         ("v\n86,4\n94,4\n", "one number or two", {"separator": ";"}, [86.4, 94.4]),
         ("v,2019,2020\na,1,2\nb,3,4\n", "header=True", {"header": True}, ["a", "b"]),
         ("v,10\n1,2\n3,4\n", "names or data", {"header": True}, [1, 3]),
