@@ -220,12 +220,16 @@ class Exercise(Task):
 
     def _known_mistake(self, tries: Sequence[Attempt]) -> str:
         for diagnosis, wrong in self.mistakes:
-            theirs = (attempt(wrong, case, self.seconds) for case in self.cases)
-            if all(
-                type(a.error) is type(b.error) and self._same(a.value, b.value)
-                for a, b in zip(tries, theirs, strict=True)
-            ):
-                return diagnosis
+            certain = True
+            for mine, case in zip(tries, self.cases, strict=True):
+                theirs = attempt(wrong, case, self.seconds)
+                if type(mine.error) is not type(theirs.error):
+                    break
+                if not self._same(mine.value, theirs.value):
+                    break
+                certain &= str(mine.error) == str(theirs.error)
+            else:  # two errors of one type may still have different causes
+                return diagnosis if certain else f"A likely cause: {diagnosis}"
         return ""
 
     def _pass(self, answer: Function) -> Verdict:
