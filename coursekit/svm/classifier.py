@@ -191,7 +191,9 @@ def _fit_kernel(
 ) -> Solution:
     """Work from the similarities, unless whitened features are quicker, safer or all that fits."""
     m = len(X)
-    if C <= LARGEST_C_FOR_PRODUCTS and (m <= 400 or not whitening.few_will_do(X, C, gamma, random)):
+    if C <= LARGEST_C_FOR_PRODUCTS and (
+        m <= products.FIRST or not whitening.few_will_do(X, C, gamma, random)
+    ):
         with suppress(FloatingPointError):
             if found := products.minimise(X, signs, C, gamma, landmarks or MOST_EXACT, random):
                 return found

@@ -13,11 +13,18 @@ SCORED_AT_ONCE = 2**16  # How many similarities are held in memory while scoring
 def similarities(X: FloatArray, landmarks: FloatArray, gamma: float) -> FloatArray:
     """exp(−γ·|x − l|²), with a row for each x in `X` and a column for each landmark l."""
     centre = landmarks.mean(axis=0)
-    X, landmarks = X - centre, landmarks - centre
-    # |x − l|² = |x|² − 2x·l + |l|², which two more columns make a single product of matrices.
-    left = np.column_stack([np.vecdot(X, X), -2 * X, np.ones(len(X))])
-    right = np.column_stack([np.ones(len(landmarks)), landmarks, np.vecdot(landmarks, landmarks)])
-    exponent = (-gamma * left) @ right.T
+    points = landmarks - centre
+    squares = np.vecdot(points, points)
+    if gamma * squares.max() < 1_000:
+        # |x − l|² = |x|² − 2x·l + |l|², which two more columns make one quick product of matrices.
+        rows = X - centre
+        left = np.column_stack([np.vecdot(rows, rows), -2 * rows, np.ones(len(rows))])
+        exponent = (-gamma * left) @ np.column_stack([np.ones(len(points)), points, squares]).T
+    else:  # Terms that large would cancel to rounding errors, as with one wild outlier.
+        from scipy.spatial.distance import cdist
+
+        exponent = cdist(X, landmarks, "sqeuclidean")
+        exponent *= -gamma
     # Below e⁻¹⁰⁰ a similarity counts for nothing, and products of smaller ones are very slow.
     return np.exp(np.clip(exponent, -100.0, 0.0, out=exponent), out=exponent)
 

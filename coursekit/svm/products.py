@@ -13,6 +13,7 @@ from coursekit.svm.gaussian import Landmarks, Solution, similarities
 from coursekit.svm.newton import EXACT, Examples
 
 FIRST = 400  # The first fit has at most this many rows.
+MOST_FITS = 30  # Far more than it takes, unless the rows near the margin barely fit.
 NEAR = 0.05  # A row is kept if its score is at most this far beyond the margin's edge.
 ROUGH, CLOSE = 0.3, 0.1  # How wide the band starts in a rough fit, and in an exact one after it.
 
@@ -20,13 +21,15 @@ ROUGH, CLOSE = 0.3, 0.1  # How wide the band starts in a rough fit, and in an ex
 def minimise(
     X: FloatArray, signs: FloatArray, C: float, gamma: float, most: int, random: np.random.Generator
 ) -> Solution | None:
-    """The best weights and their landmarks, or None if over `most` rows are near the margin."""
+    """The best weights and their landmarks, or None if that takes over `most` rows at once."""
     samples = [_evenly_shuffled(signs, random)]
     while len(samples[-1]) > FIRST:
         samples.append(samples[-1][: len(samples[-1]) // 2])
     rows = seen = samples.pop()
     intercept, weights, width, exact = 0.0, np.zeros(len(X)), ROUGH, not samples
-    while len(rows) <= most:
+    if len(rows) > most:
+        return None
+    for _ in range(MOST_FITS):
         K = similarities(X[rows], X[rows], gamma)
         examples = Examples(K, signs[rows], np.full(len(rows), C), products=True)
         start = np.append(intercept, weights[rows])
@@ -41,8 +44,11 @@ def minimise(
         shortfall = 1 - signs * (intercept + sums)
         if exact and not (shortfall[others] > EXACT).any():
             return Solution(weights[used], sums, float(weights @ sums), landmarks)
-        # Exact fits drop no row, so they cannot go round in circles.
-        rows = np.union1d(rows if exact else used, seen[shortfall[seen] > -NEAR])
+        wanted = np.setdiff1d(seen[shortfall[seen] > -NEAR], used, assume_unique=True)
+        room = most - len(used)
+        if room < len(wanted) and room <= most // 10:
+            break
+        rows = np.append(used, wanted[np.argsort(-shortfall[wanted])[:room]])
         width, exact = CLOSE if seen_all else ROUGH, seen_all
     return None
 

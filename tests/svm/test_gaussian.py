@@ -111,3 +111,15 @@ def test_a_fit_with_over_2000_support_vectors_is_exact_unless_landmarks_are_limi
     assert model.scores(X) == pytest.approx(SVC(C=0.1).fit(X, y).decision_function(X), abs=0.01)
     few = svm.fit(X, y, C=0.1, kernel="rbf", landmarks=300).landmarks
     assert len(few.points) == 300 and not few.exact
+
+
+@pytest.mark.parametrize("wild", [999_999_999, 1e12])
+def test_a_wild_outlier_counts_like_any_distant_row(wild):
+    X, y = MOONS[0][:200], np.r_[MOONS[1][:200], 1]
+    distant, model = (svm.fit(np.r_[X, [[x, 0]]], y, kernel="rbf", gamma=1) for x in (20, wild))
+    assert model.scores(X) == pytest.approx(distant.scores(X), abs=1e-6)
+
+
+def test_unscaled_rows_are_each_similar_to_themselves_alone():
+    X, y = MOONS[0][:200] * 1e8, MOONS[1][:200]
+    assert svm.fit(X, y, C=10, kernel="rbf", gamma=1).scores(X) == pytest.approx(2 * y - 1)
