@@ -153,5 +153,5 @@ def _describe_fault(value: object) -> tuple[str, str]:
         return "an infinite value", "Correct it, or drop that row."
     if str(value).strip().lower() in ("", "none", "nan", "<na>", "nat"):
         return "a missing value", "Fill it in, or drop that row (in pandas, with dropna)."
-    kind = "text" if isinstance(value, str) else type(value).__name__
-    return f"the {kind} {value!r:.60}", "Replace it with a number, or leave that column out."
+    shown = f"text {value!r}" if isinstance(value, str) else f"{type(value).__name__} {value}"
+    return f"the {shown:.70}", "Replace it with a number, or leave that column out."

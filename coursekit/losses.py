@@ -4,6 +4,8 @@ The losses of regression return their mean over the examples. Those of classific
 value for each score, so that they can be plotted, weighted or summed.
 """
 
+from numbers import Real
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -59,7 +61,7 @@ def huber(y: ArrayLike, predicted: ArrayLike, delta: float = 1.0) -> float:
     delta
         δ, where the parabola gives way to a straight line, in the units of `y`.
     """
-    if not delta > 0:
+    if not (isinstance(delta, Real) and delta > 0):
         raise ValueError(f"delta must be above 0; got {delta!r}.")
     size = np.abs(errors(y, predicted))
     capped = np.minimum(size, delta)
@@ -82,6 +84,8 @@ def log_loss(y: ArrayLike, z: ArrayLike) -> FloatArray:
         Scores θᵀx, not probabilities.
     """
     labels, scores = np.asarray(y), np.asarray(z, dtype=float)
+    if labels.dtype == object:  # The NA of pandas cannot even be compared with 0 or 1.
+        labels = vector(labels.ravel()).reshape(labels.shape)
     known = (labels == 0) | (labels == 1)
     if not np.all(known):
         raise ValueError(f"Labels must be 0 or 1; got {labels.item(int(np.argmin(known)))!r}.")

@@ -108,7 +108,8 @@ def _parameters(theta: ArrayLike, X: FloatArray) -> FloatArray:
     if len(parameters) != X.shape[1] + 1:
         raise ValueError(
             f"theta must hold {X.shape[1] + 1} numbers, θ₀ and then one per column of X; "
-            f"got {len(parameters)}. X needs no column of ones."
+            f"got {len(parameters)}. X needs no column of ones, and a row per example: "
+            "[[x1, x2]] for a single one with two features."
         )
     return parameters
 

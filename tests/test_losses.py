@@ -79,3 +79,10 @@ def test_the_hinges_bend_at_plus_and_minus_one():
     z = [-2, -1, 0, 1, 2]
     assert losses.cost1(z).tolist() == [3, 2, 1, 0, 0]
     assert losses.cost0(z).tolist() == [0, 0, 1, 2, 3]
+
+
+def test_a_missing_label_and_a_delta_that_is_text_are_named():
+    with pytest.raises(ValueError, match="missing value in row 1"):
+        losses.log_loss(pd.Series([True, None], dtype="boolean"), [1, 2])
+    with pytest.raises(ValueError, match="delta must be above 0; got '1'"):
+        losses.huber([1], [5], delta="1")
