@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 LONGEST_ROUND = 500  # An interrupt and the clock are noticed between rounds.
 STEPS_PER_SECOND = 10_000  # A rough figure, which only guides the default temperature.
 AMPLE_STEPS_PER_CITY = 10
+MOST_CLUSTERS = 200  # With more, one wrong turn among them matters little.
 
 
 def anneal(
@@ -76,7 +77,7 @@ def anneal(
     if seconds is not None and _set_up_seconds(places) > left:
         return _result(cities, in_full(np.arange(len(places))), 0, Reason.OUT_OF_TIME)
 
-    annealer = _set_up(places, deadline)
+    annealer = _set_up(places, deadline, rng)
     if cooling is None:
         planned = budget.steps if seconds is None else seconds * STEPS_PER_SECOND
         cooling = _default_cooling(places, annealer.best_tour, planned)
@@ -126,7 +127,7 @@ def _distinct_places(cities: Cities) -> tuple[Cities, Callable[[IntArray], IntAr
     return Cities(range(len(points)), cities.rule, points), in_full
 
 
-def _set_up(cities: Cities, deadline: float) -> "Annealer":
+def _set_up(cities: Cities, deadline: float, rng: np.random.Generator) -> "Annealer":
     """Find the neighbours and a first tour. Only this needs SciPy and numba."""
     from coursekit.tsp import greedy, neighbours
     from coursekit.tsp.annealer import Annealer
@@ -137,7 +138,31 @@ def _set_up(cities: Cities, deadline: float) -> "Annealer":
     # Bridges take up to about 12 times as long again, which a tight deadline cannot spare.
     if perf_counter() + 15 * (perf_counter() - begun) < deadline:
         pairs.append(neighbours.bridges(cities))
+        start = _clusters_in_order(cities, start, neighbours.clusters(pairs[0]), deadline, rng)
     return Annealer(cities, start, neighbours.neighbour_lists(cities, *pairs))
+
+
+def _clusters_in_order(
+    cities: Cities, tour: IntArray, cluster_of: IntArray, deadline: float, rng: np.random.Generator
+) -> IntArray:
+    """Where most of a tour lies between clusters, settle their order first, by one city of each.
+
+    Kicks among all the cities are seldom wide enough to mend a bad order of clusters.
+    """
+    following = np.roll(tour, -1)
+    legs, between = cities.distance(tour, following), cluster_of[tour] != cluster_of[following]
+    envoys = np.unique(cluster_of, return_index=True)[1]
+    if len(envoys) > MOST_CLUSTERS or legs[between].sum() <= legs.sum() / 2:
+        return tour
+    if deadline == math.inf:
+        outline = anneal(cities.take(envoys), steps=20 * len(envoys), seed=rng)
+    else:
+        seconds = min(max(0.0, deadline - perf_counter()) / 10, 0.5)
+        outline = anneal(cities.take(envoys), seconds=seconds, seed=rng)
+    if outline.reason == Reason.INTERRUPTED:
+        raise KeyboardInterrupt
+    turn = np.argsort(outline.x)
+    return tour[np.argsort(turn[cluster_of[tour]], kind="stable")]
 
 
 def _set_up_seconds(cities: Cities) -> float:
@@ -155,7 +180,7 @@ def _set_up_seconds(cities: Cities) -> float:
 def _load_compiled_code() -> None:
     """Take a step on a toy problem, so that compiling never uses up a budget of seconds."""
     rng = np.random.default_rng(0)
-    _set_up(as_cities(rng.random((10, 2))), math.inf).take_steps(1, 0, rng)
+    _set_up(as_cities(rng.random((10, 2))), math.inf, rng).take_steps(1, 0, rng)
 
 
 def _default_cooling(cities: Cities, start: IntArray, steps: float) -> Cooling:

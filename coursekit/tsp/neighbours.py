@@ -5,6 +5,8 @@ between clusters, so each list also holds cities that are further off but have n
 """
 
 import numpy as np
+from scipy.sparse import coo_matrix
+from scipy.sparse.csgraph import connected_components
 from scipy.spatial import Delaunay, KDTree
 
 from coursekit.arrays import FloatArray, IntArray
@@ -37,6 +39,13 @@ def _smallest(values: FloatArray, count: int) -> IntArray:
     """Where the `count` smallest values are. Unlike argpartition, alike on every processor."""
     low = np.flatnonzero(values <= np.partition(values, count - 1)[count - 1])
     return low[np.argsort(values[low], kind="stable")[:count]]
+
+
+def clusters(pairs: Pairs) -> IntArray:
+    """Number each city's cluster: the cities that chains of `nearest` pairs join it to."""
+    count = pairs[0].max() + 1
+    links = coo_matrix((np.ones(len(pairs[0])), pairs), shape=(count, count))
+    return connected_components(links, directed=False)[1]
 
 
 def bridges(cities: Cities) -> Pairs:

@@ -150,6 +150,14 @@ def test_far_clusters_on_a_grid_are_each_visited_once(as_matrix):
     assert tsp.anneal(cities, seed=0).cost < 16.1
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_tight_clusters_are_in_the_best_order_before_any_kick(seed):
+    centres = scatter(40, seed)
+    points = np.repeat(centres, 10, axis=0) + scatter(400) / 1e6
+    outline = tsp.anneal(centres, seed=0).cost
+    assert tsp.anneal(points, steps=400, seed=0).cost == approx(outline, rel=1e-3)
+
+
 def test_barred_roads_do_not_blur_the_others():
     table = tsp.distances(scatter(40))
     free = tsp.anneal(tsp.from_matrix(table), seed=0)
