@@ -129,10 +129,11 @@ class Block:
         """The columns with a leading zero, or with a thousands mark out of place."""
         octets = self.octets
         digit = octets - ZERO < 10
-        opening = (octets <= ord("-")) | self.edges  # Spaces, quotes and signs come before "-".
+        opening = (octets <= QUOTE) | self.edges  # Spaces come before the quote mark.
         if not thousands:
             return self._columns(opening[:-2] & (octets[1:-1] == ZERO) & digit[2:])
         marks = (octets == ord(thousands)) & ~self.edges
+        opening |= (octets == ord("-")) | (octets == ord("+"))
         three = digit[:-2] & digit[1:-1] & digit[2:]
         proper = np.zeros_like(marks)
         proper[1:-4] = digit[:-5] & three[2:-1] & ~digit[5:]

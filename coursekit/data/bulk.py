@@ -66,7 +66,7 @@ def read_bulk(
 ) -> Grid:
     """The same table as ``layout.grid(split_rows(...))``, with most columns already typed.
 
-    `saved` is the file that `text` came from, unless lines were then left out.
+    `saved` is the file that `text` came from, unless its encoding was named or lines left out.
     """
     first = layout.grid(islice(layout.body(split_rows(text, separator)), HEAD_ROWS))
     head = [
@@ -85,7 +85,7 @@ def read_bulk(
             if belied := [j for j in plan.types if _belies(table[j], head[j], plan.types[j])]:
                 plan.types = {j: kind for j, kind in plan.types.items() if j not in belied}
                 table = _read(source, skip, surveys, plan)
-    except (Irregular, pd.errors.ParserError):
+    except (Irregular, pd.errors.ParserError, UnicodeError):
         for _row in layout.body(split_rows(text, separator)):
             pass  # Look for a faulty line before spending memory on cells.
         return layout.grid(split_rows(text, separator), separator)
@@ -156,18 +156,13 @@ def _source(
 ) -> tuple[Path, int]:
     """A file for pandas, which uses several cores only on UTF-8 on disk, and the lines to skip."""
     above = text[: surveys[0].span.start]
-    if saved and all(each.mended is None for each in surveys):
-        size = len(above.encode()) + sum(each.size for each in surveys)
-        with saved.open("rb") as file:
-            start = file.read(100)
-        mark = len(BOM_UTF8) * start.startswith(BOM_UTF8)
-        is_utf8 = saved.stat().st_size == mark + size and text[:100].encode().startswith(
-            start[mark:]
-        )
-        # pandas counts lines in its own way if they leave a quote open or end as on an old Mac.
-        lines = above.replace("\r\n", "\n").split("\n")
-        if is_utf8 and not any("\r" in line or line.count('"') % 2 for line in lines):
-            return saved, layout.first_line - 1
+    size = len(above.encode()) + sum(each.size for each in surveys)
+    intact = all(each.mended is None for each in surveys)
+    # pandas counts lines in its own way if they leave a quote open or end as on an old Mac.
+    lines = above.replace("\r\n", "\n").split("\n")
+    countable = not any("\r" in line or line.count('"') % 2 for line in lines)
+    if saved and intact and countable and saved.stat().st_size - size in (0, len(BOM_UTF8)):
+        return saved, layout.first_line - 1
     with (folder / "rows.csv").open("wb") as copy:
         for each in surveys:
             copy.write(text[each.span].encode() if each.mended is None else each.mended)

@@ -87,7 +87,8 @@ def read_table(
 
             grid = read_workbook(path.read_bytes(), sheet, header, skip)
         else:
-            grid = _read_delimited(content, path, separator, header, skip, text, decimal, absent)
+            saved = None if encoding else path
+            grid = _read_delimited(content, saved, separator, header, skip, text, decimal, absent)
         table = _typed_table(grid, columns, text, decimal, absent)
     except ValueError as error:
         raise ValueError(f"{path.name}: {error}") from None
@@ -139,7 +140,7 @@ def _is_workbook(path: Path) -> bool:
 
 def _read_delimited(
     content: str,
-    path: Path,
+    saved: Path | None,
     separator: str | None,
     header: bool | int | None,
     skip: set[int],
@@ -156,7 +157,7 @@ def _read_delimited(
     if len(content) < BULK_BYTES or not any(layout.body(split_rows(content, separator))):
         return layout.grid(split_rows(content, separator), separator)
     as_text = _kept_as_text(text, _names(layout.header, layout.most))
-    return read_bulk(content, None if skip else path, separator, layout, as_text, decimal, missing)
+    return read_bulk(content, None if skip else saved, separator, layout, as_text, decimal, missing)
 
 
 def _typed_table(

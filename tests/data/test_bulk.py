@@ -96,7 +96,7 @@ def test_a_fault_beyond_the_parsers_first_chunk(tmp_path, last, message):
         read_table(tmp_path / "long.csv")
 
 
-@pytest.mark.parametrize("cell", ["12,34", "1234,567", "1,2345", "0,123", "1,,234", "1.5,000"])
+@pytest.mark.parametrize("cell", ["12,34", "1234,567", "1,2345", "-0,123", "1,,234", "1.5,000"])
 def test_a_late_thousands_mark_out_of_place(tmp_path, cell):
     rows = 'a,"1,234.5"\n' * 20_000
     (tmp_path / "long.csv").write_text(f'k,v\n{rows}b,"{cell}"\n', encoding="utf-8")
@@ -106,7 +106,7 @@ def test_a_late_thousands_mark_out_of_place(tmp_path, cell):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_an_awkward_table_stays_on_the_fast_route(tmp_path, encoding):
-    rows = 'Zoë;007;1.234,5;"a;""b""\r\nc"\r\n;;;\r\nNA;010;-7;plain\r\n' * 5_000
+    rows = 'Zoë;007;1.234,05;"a;""b""\r\nc"\r\n;;;\r\nNA;010;-7;plain\r\n' * 5_000
     (tmp_path / "long.csv").write_bytes(f"Title\r\n\r\nname;id;v;note\r\n{rows}".encode(encoding))
     with (
         mock.patch.object(bulk, "BLOCK", 10_000),
@@ -115,10 +115,11 @@ def test_an_awkward_table_stays_on_the_fast_route(tmp_path, encoding):
     ):
         table = read_table(tmp_path / "long.csv", line_numbers=True)
     assert (parse.call_count, careful.call_count) == (1, 1)  # Once each: the file, and its head
+    assert parse.call_args.args[-1].types == {0: str, 1: str, 2: float, 3: str}
     assert table.tail(2).fillna("-").to_dict("split") == {
         "index": [20_000, 20_003],
         "columns": ["name", "id", "v", "note"],
-        "data": [["Zoë", "007", 1234.5, 'a;"b"\nc'], ["-", "010", -7, "plain"]],
+        "data": [["Zoë", "007", 1234.05, 'a;"b"\nc'], ["-", "010", -7, "plain"]],
     }
 
 
