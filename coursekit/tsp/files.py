@@ -52,7 +52,7 @@ def read(path: str | Path, **options: Any) -> Cities:
 
 
 def _read_places(path: Path, options: dict[str, Any]) -> Cities:
-    """Take every cell as written, so that only the coordinates have to be numbers."""
+    """Read all cells as text to find the coordinates, then those two columns with every check."""
     from coursekit.data import read_table  # Only a table needs pandas.
 
     chosen: dict[str, Hashable] = {role: options.pop(role) for role in HEADINGS if role in options}
@@ -60,10 +60,12 @@ def _read_places(path: Path, options: dict[str, Any]) -> Cities:
     table = read_table(path, **options | as_written)
     with _naming(path):
         found = find_columns(table, chosen)
-    if "x" in found:  # Unlike degrees, these can have thousands marks: read_table knows those.
-        pair: list[Any] = [found["x"], found["y"]]
-        options["columns"] = pair
-        table[pair] = read_table(path, **options).to_numpy()
+    pair: list[Any] = [heading for role, heading in found.items() if role != "name"]
+    if "x" not in found and options.get("text") is not True:  # Degrees have spellings of their own.
+        kept = options.get("text") or []
+        options["text"] = [*pair, *([kept] if isinstance(kept, str | int) else kept)]
+    options["columns"] = pair
+    table[pair] = read_table(path, **options).to_numpy()
     with _naming(path):
         cities = from_table(table, **found)
     return cities if "name" in found else replace(cities, names=list(range(len(cities))))

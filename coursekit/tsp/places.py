@@ -136,7 +136,8 @@ def _coordinate_roles(
 def _where(table: "pd.DataFrame", found: dict[str, Hashable], row: int) -> str:
     """A row by its line in the file if that is known, and by its name if it has one."""
     place = f"line {table.index[row]}" if table.index.name == "line" else row_name(table, row)
-    return f"{place} ({table[found['name']].iloc[row]})" if "name" in found else place
+    name = table[found["name"]].iloc[row] if "name" in found else None
+    return f"{place} ({name})" if isinstance(name, str) else place
 
 
 def _degrees(table: "pd.DataFrame", found: dict[str, Hashable], role: str) -> FloatArray:

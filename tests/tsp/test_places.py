@@ -135,3 +135,9 @@ def test_a_gap_in_a_file_is_named_by_its_line(tmp_path, headings):
 def test_the_short_way_crosses_the_date_line(tmp_path):
     cities = read(tmp_path, "lat,lon\n0,179.5 E\n0,179.5 W\n0,180.5\n")
     assert tsp.length(cities, [0, 1, 2]) == approx(2 * np.radians(6371.0088))
+
+
+def test_a_row_of_totals_is_not_a_place_unless_you_say_so(tmp_path):
+    with pytest.raises(ValueError, match="line 4 is labelled 'Total'"):
+        read(tmp_path, "name,lat,lon\nA,1,2\nB,3,4\nTotal,4,6\n")
+    assert len(tsp.read(tmp_path / "places.csv", text=["name"])) == 3
