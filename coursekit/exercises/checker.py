@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Self
 
 from coursekit.exercises.attempt import Attempt, attempt, failing_line
-from coursekit.exercises.source import has_blank, is_empty, plain_source
+from coursekit.exercises.source import has_blank, plain_source, reads_nothing
 from coursekit.exercises.values import agree, describe, is_blank, pattern, size
 from coursekit.exercises.verdict import Note, Verdict
 
@@ -156,8 +156,6 @@ class Exercise(Task):
         if not callable(answer):
             advice = "Pass the function itself, as in `check(f)`, rather than a call, `f(...)`."
             return Verdict("not yet", f"You passed `{describe(answer)}`.", advice)
-        if is_empty(answer):
-            return NOT_STARTED
         tries = self._run(answer)
         if any(_is_stub(answer, tried) for tried in tries):
             return NOT_STARTED
@@ -219,6 +217,7 @@ class Exercise(Task):
         return None
 
     def _known_mistake(self, tries: Sequence[Attempt]) -> str:
+        likely = ""
         for diagnosis, wrong in self.mistakes:
             certain = True
             for mine, case in zip(tries, self.cases, strict=True):
@@ -228,9 +227,12 @@ class Exercise(Task):
                 if not self._same(mine.value, theirs.value):
                     break
                 certain &= str(mine.error) == str(theirs.error)
-            else:  # two errors of one type may still have different causes
-                return diagnosis if certain else f"A likely cause: {diagnosis}"
-        return ""
+            else:
+                if certain:
+                    return diagnosis
+                # Two errors of one type may still have different causes.
+                likely = likely or f"A likely cause: {diagnosis}"
+        return likely
 
     def _pass(self, answer: Function) -> Verdict:
         evidence = f"Your function passes on all {len(self.cases)} inputs."
@@ -264,7 +266,8 @@ def question(value: Any, **options: Any) -> Question:
 
 def _is_stub(answer: Function, tried: Attempt) -> bool:
     tripped = has_blank(answer) and "ellipsis" in str(tried.error).lower()
-    return tripped or is_blank(tried.value) or isinstance(tried.error, NotImplementedError)
+    empty = tried.value is None and tried.error is None and reads_nothing(answer)
+    return tripped or empty or is_blank(tried.value) or isinstance(tried.error, NotImplementedError)
 
 
 def _unchanged(after: Case, before: Case) -> bool:

@@ -24,18 +24,12 @@ def plain_source(function: Callable[..., Any]) -> str:
 
 def has_blank(function: Callable[..., Any]) -> bool:
     """Whether `function` still uses `...` as a value."""
-    return any(constant is ... for constant in _constants(function))
+    return inspect.isfunction(function) and any(c is ... for c in function.__code__.co_consts)
 
 
-def is_empty(function: Callable[..., Any]) -> bool:
-    """Whether the body of `function` is only a docstring, `pass` or `...`."""
-    idle = {"RESUME", "NOP", "LOAD_CONST", "RETURN_VALUE", "RETURN_CONST"}
-    return (
-        inspect.isfunction(function)
-        and all(step.opname in idle for step in dis.get_instructions(function))
-        and all(item in (None, function.__doc__) for item in _constants(function))
+def reads_nothing(function: Callable[..., Any]) -> bool:
+    """Whether `function` reads no variable, like one that is only a docstring, `pass` or `...`."""
+    return inspect.isfunction(function) and not any(
+        step.opname.startswith(("LOAD_FAST", "LOAD_GLOBAL", "LOAD_DEREF"))
+        for step in dis.get_instructions(function)
     )
-
-
-def _constants(function: Callable[..., Any]) -> tuple[Any, ...]:
-    return function.__code__.co_consts if inspect.isfunction(function) else ()

@@ -103,7 +103,7 @@ class Shell(InteractiveShell):
         described = {
             "error": next(kind for kind in kinds if not kind.startswith("_")),
             "line": next(lines, error.lineno or 0 if isinstance(error, SyntaxError) else 0),
-            "detail": "".join(traceback.format_exception_only(error))[-LONGEST_TEXT:].strip(),
+            "detail": _text_of(error)[-LONGEST_TEXT:],
         }
         if isinstance(error, NameError):
             described["missing"] = str(error.name)[:LONGEST_TEXT]
@@ -126,6 +126,13 @@ class Shell(InteractiveShell):
     def getoutput(self, cmd: str, split: bool = True, depth: int = 0) -> SList:
         """Pass over ``files = !ls`` too."""
         return SList()
+
+
+def _text_of(error: BaseException) -> str:
+    try:
+        return "".join(traceback.format_exception_only(error)).strip()
+    except OSError:  # to suggest a module, Python 3.15 lists folders that are closed to a kernel
+        return f"{type(error).__name__}: {error}"
 
 
 def new_shell() -> Shell:
