@@ -79,6 +79,7 @@ def _descend(examples: Examples, theta: FloatArray, width: float, tolerance: flo
         if width < narrowest:
             raise FloatingPointError("the band is too narrow for the inner products")
         band = (zones == BAND).nonzero()[0]
+        full = len(band) > 2 * len(theta)
         step = _newton_step(examples, theta, shifted, zones, band, width)
         sums = X @ step[1:]
         gain = signs * (step[0] + sums)
@@ -87,7 +88,7 @@ def _descend(examples: Examples, theta: FloatArray, width: float, tolerance: flo
         length = 1.0
         if len(moved) and not narrowed:
             # When many examples leave a full band, the lowest point is often beyond the step.
-            longest = 2.0 if 5 * len(moved) > len(band) > 2 * len(theta) else 1.0
+            longest = 2.0 if full and 5 * len(moved) > len(band) else 1.0
             along = sums if examples.products else step[1:]
             penalty = float(theta[1:] @ along), max(float(step[1:] @ along), 0.0)
             length = _line_search(penalty, shifted, zones, gain, prices, width, longest)
@@ -102,8 +103,9 @@ def _descend(examples: Examples, theta: FloatArray, width: float, tolerance: flo
         if largest <= tolerance and (settled or (close and tolerance > EXACT)):
             return theta
         if settled or (close and largest > tolerance):
-            # Zones that survived one narrowing are probably the final ones.
-            share = 0.1 if settled and narrowed else 0.4
+            # Zones that survived one narrowing are probably the final ones, and a full band can
+            # lose many examples without losing its hold on θ. Both allow a bolder narrowing.
+            share = 0.1 if settled and narrowed else 0.2 if full else 0.4
             shift = share * np.minimum(np.maximum(shifted, 0.0), width)
             shifted, width, narrowed = shortfall + shift, share * width, True
         else:

@@ -14,8 +14,8 @@ from coursekit.svm import newton
 from coursekit.svm.newton import EXACT, Examples
 
 FEW = 1_500  # Up to this many examples, screening saves less than it costs.
-# How wide the band starts: far from the answer, and near it.
-COLD, WARM = 1.01, 0.1
+# How wide the band starts: with no guess, with a rough one and with a close one.
+COLD, WARM, HOT = 1.01, 0.5, 0.03
 ROUGH = 0.3  # The tolerance of a fit that only has to show where the margin lies.
 
 
@@ -33,7 +33,7 @@ def minimise(
     # A sample of this size leaves about as many examples in doubt as it holds.
     size = int(1.2 * m ** (2 / 3) * np.sqrt(n + 5))
     if m <= max(FEW, 2 * size):
-        theta, width = (np.zeros(n + 1), COLD) if start is None else (start, WARM)
+        theta, width = (np.zeros(n + 1), COLD) if start is None else (start, WARM / 5)
         theta = newton.minimise(examples, theta, width, ROUGH if rough else EXACT)
         return theta, newton.scores(theta, X)
 
@@ -65,7 +65,7 @@ def _refine(
         size = min(size, len(kept))
         radius = np.partition(distance, size - 1)[size - 1]
         kept |= distance <= radius
-        width, tolerance = (WARM, EXACT) if exact else (COLD, min(max(radius / 3, 1e-4), ROUGH))
+        width, tolerance = (HOT, EXACT) if exact else (WARM, min(max(radius / 3, 1e-4), ROUGH))
         found = newton.minimise(_merge(examples, kept, inside), theta, width, tolerance)
         after = newton.scores(found, examples.X)
         # Where no line beats a constant, a whole class is on the edge, give or take rounding.
