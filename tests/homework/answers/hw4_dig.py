@@ -51,7 +51,20 @@ WRONG = {
         (" - L", " ** 2 - L", "root"),
     ],
     "best_zoom": [("s * sketch, tapes, measured", "sketch, tapes, s * measured", "Enlarge")],
-    "spring_gradient": [("/ 2e-6", "/ -2e-6", "forces")],
+    "spring_gradient": [
+        ("/ 2e-6", "/ -2e-6", "forces"),
+        (
+            "    def J(p):",
+            """    total = np.zeros(positions.shape)
+    for (i, j), rest in zip(edges, lengths):
+        arrow = positions[i] - positions[j]
+        total[i] = arrow - rest * arrow / np.linalg.norm(arrow)
+        total[j] = -total[i]
+    return total
+    def J(p):""",
+            "overwrites",
+        ),
+    ],
     "relax": [
         ("        moved[pinned]", "    moved[pinned]", "every step"),
         ("moved[pinned] = positions[pinned]", "pass", "pinned vertices move"),

@@ -45,6 +45,7 @@ WRONG = {
     "short_rests": [
         ("<= within", "< within", "count too"),
         ("<= within", "== within", "Closer"),
+        ("<= within", "<= 2", "Use `within`"),
         ("0 < j - i", "0 < abs(j - i)", "twice"),
     ],
     "break_even": [("gain / unfairness(other, 5)", "unfairness(other, 5) / gain", "upside down")],
@@ -66,5 +67,8 @@ WRONG = {
             "Swaps alone",
         ),
     ],
-    "fair_bound": [("**rules", "A_eq=one_a_night, b_eq=[1] * 30", "no limit")],
+    "fair_bound": [
+        ("**rules", "A_eq=one_a_night, b_eq=[1] * 30", "no limit"),
+        ("**rules", "A_eq=six_each, b_eq=[6] * 5", "same night"),
+    ],
 }
