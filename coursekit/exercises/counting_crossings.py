@@ -11,7 +11,7 @@ from coursekit import drawing
 from coursekit.exercises.checker import exercise, question
 from coursekit.exercises.designs import Design
 from coursekit.exercises.values import agree, numbers
-from coursekit.figures import crossings, drawings
+from coursekit.figures import crossings, graphs
 
 Point = tuple[float, float]
 Edges = Sequence[tuple[Hashable, Hashable]]
@@ -47,7 +47,7 @@ def _judge_four_friends(answer: Any) -> str | None:
 four_friends = Design(
     {"A": (0, 0), "B": (4, 0), "C": (2, 4), "D": (2, 1)},
     judge=_judge_four_friends,
-    draw=lambda answer: drawings.show(K4, answer),
+    draw=lambda answer: graphs.show(K4, answer),
     why="One vertex lies inside the triangle of the other three, so no edges cross.",
     hints=["Three of the friends make a triangle. The fourth need not stay outside it."],
 )
@@ -95,6 +95,10 @@ count_crossings.mistake(
     _count_with(lambda a, b, c, d: cross(a, c, b, d), _each_pair),
 )
 count_crossings.mistake(
+    "An edge holds the names of its ends, and `cross` needs their places. Look them up.",
+    lambda edges, at: sum(cross(*one, *other) for one, other in _each_pair(edges)),
+)
+count_crossings.mistake(
     "You make only half of the test. Each segment must straddle the other's line.",
     _count_with(lambda a, b, c, d: side(a, b, c) * side(a, b, d) < 0, _each_pair),
 )
@@ -123,17 +127,29 @@ def touches(a: Point, b: Point, p: Point) -> bool:
     return side(a, b, p) == 0 and between
 
 
+def _between(a: Point, b: Point, p: Point, axis: int) -> bool:
+    return min(a[axis], b[axis]) <= p[axis] <= max(a[axis], b[axis])
+
+
 touches.mistake(
     "That accepts the whole line through the two ends. The point must also lie between them.",
     lambda a, b, p: side(a, b, p) == 0,
 )
 touches.mistake(
     "That accepts the whole rectangle around the segment. The point must be on its line too.",
-    lambda a, b, p: all(min(a[i], b[i]) <= p[i] <= max(a[i], b[i]) for i in (0, 1)),
+    lambda a, b, p: _between(a, b, p, 0) and _between(a, b, p, 1),
 )
 touches.mistake(
     "You compare only x, which says nothing along an upright segment. Compare y as well.",
-    lambda a, b, p: side(a, b, p) == 0 and min(a[0], b[0]) <= p[0] <= max(a[0], b[0]),
+    lambda a, b, p: side(a, b, p) == 0 and _between(a, b, p, 0),
+)
+touches.mistake(
+    "You compare only y, which says nothing along a level segment. Compare x as well.",
+    lambda a, b, p: side(a, b, p) == 0 and _between(a, b, p, 1),
+)
+touches.mistake(
+    "Both x and y must lie between the ends. Join the two tests with `and`, not `or`.",
+    lambda a, b, p: side(a, b, p) == 0 and (_between(a, b, p, 0) or _between(a, b, p, 1)),
 )
 touches.mistake(
     "You assume that the first end has the smaller coordinates. Use `min` and `max`.",
@@ -234,9 +250,16 @@ lower_bound.mistake(
     lambda n, e, g: max(0, e - g * (n - 2) / (g - 2)),
 )
 lower_bound.mistake(
-    "That is the most edges that fit. Return how many the graph has beyond them.",
-    lambda n, e, g: g * (n - 2) // (g - 2),
+    "Round the most edges that fit down to a whole number, and never return less than zero.",
+    lambda n, e, g: e - g * (n - 2) / (g - 2),
 )
+lower_bound.mistake(
+    "You round after subtracting, which loses a crossing. Round the most edges that fit down.",
+    lambda n, e, g: max(0, int(e - g * (n - 2) / (g - 2))),
+)
+_ONLY_THE_LIMIT = "That is the most edges that fit. Return how many the graph has beyond them."
+lower_bound.mistake(_ONLY_THE_LIMIT, lambda n, e, g: g * (n - 2) // (g - 2))
+lower_bound.mistake(_ONLY_THE_LIMIT, lambda n, e, g: g * (n - 2) / (g - 2))
 lower_bound.mistake(
     "You treat every graph as if it had triangles. Use the length of the shortest loop.",
     lambda n, e, g: max(0, e - 3 * (n - 2)),

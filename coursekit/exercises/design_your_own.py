@@ -41,6 +41,10 @@ stress.mistake(
 stress.mistake(
     "You divide by the drawn distance. Divide by the hops.", lambda d, hops: stress(hops, d)
 )
+stress.mistake(
+    "You square the mean, in which errors cancel. Square each error, and then take the mean.",
+    lambda d, hops: np.mean((d - hops) / hops) ** 2,
+)
 stress.mistake("That is the sum. Take the mean.", lambda d, hops: len(d) * stress(d, hops))
 
 
@@ -51,10 +55,11 @@ stress.mistake("That is the sum. Take the mean.", lambda d, hops: len(d) * stres
         ((-3, -1), (1, 2), (3, 6)),
         ((4, 3), (1, 2), (3, 6)),
         ((2, 4), (3, 6), (1, 2)),
+        ((3, 1), (0, 0), (7, 2)),
     ),
     hints=[
-        "The points of the line are a + t·(b − a). The segment is the part with t from 0 to 1.",
-        "On the whole line the nearest has t = (p − a)·(b − a) / |b − a|². Then use `np.clip`.",
+        "If u = p − a and v = b − a, the square is `u @ u - 2 * t * u @ v + t**2 * v @ v`.",
+        "It is lowest at `t = (u @ v) / (v @ v)`. `np.clip(t, 0, 1)` keeps that on the segment.",
     ],
 )
 def gap(p: FloatArray, a: FloatArray, b: FloatArray) -> np.floating:
@@ -70,6 +75,12 @@ gap.mistake(
 gap.mistake(
     "That is the distance to the nearer end. A point between the ends may be nearer still.",
     lambda p, a, b: min(np.linalg.norm(p - a), np.linalg.norm(p - b)),
+)
+gap.mistake(
+    "To find t, divide by the square of the segment's length, rather than by its length.",
+    lambda p, a, b: np.linalg.norm(
+        p - a - np.clip((p - a) @ (b - a) / np.linalg.norm(b - a), 0, 1) * (b - a)
+    ),
 )
 gap.mistake("That is the square of the distance.", lambda p, a, b: gap(p, a, b) ** 2)
 gap.mistake(
@@ -212,6 +223,12 @@ def seating_cost(plan: Plan, party: Party) -> float:
     return 20 * broken + 3 * alone - friends
 
 
+seating_cost.mistake(
+    "The check tries other parties. Use the argument `party`, rather than `wedding`.",
+    lambda plan, party: seating_cost(plan, WEDDING),
+)
+
+
 MOST_LONELY, FEWEST_FRIENDSHIPS = 2, 16
 
 
@@ -248,7 +265,7 @@ my_plan = Design(
     why="It keeps both rules and does well by both wishes. Which wish matters more is for you to "
     "defend.",
     hints=[
-        "Set `my_cost = seating_cost` above, run that cell again, and pass `best.x` here.",
-        "If it falls short, give `search` more steps, or a temperature on the scale of a wish.",
+        "Make `my_cost` your `seating_cost` above, run that cell again, and pass `best.x` here.",
+        "If it falls short, raise the budget, or set a temperature on the scale of a wish.",
     ],
 )

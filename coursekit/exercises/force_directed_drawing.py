@@ -54,6 +54,10 @@ rest_length.mistake(
     "`r / 2 * a` multiplies by a. Write `r / (2 * a)`.", lambda a, r: (r / 2 * a) ** (1 / 3)
 )
 rest_length.mistake(
+    "The power 0.33 is only close to a cube root. Write `** (1 / 3)`.",
+    lambda a, r: (r / (2 * a)) ** 0.33,
+)
+rest_length.mistake(
     "The fraction is upside down: more repulsion must make the edge longer.",
     lambda a, r: 1 / rest_length(a, r),
 )
@@ -93,6 +97,10 @@ energy.mistake(
 energy.mistake(
     "Joined vertices do not repel in yours. Every pair repels, joined or not.",
     _energy_with(nx.non_edges, 2, -1),
+)
+energy.mistake(
+    "Every pair attracts in yours. Only those joined by an edge do.",
+    lambda graph, at, a, r: energy(nx.complete_graph(graph), at, a, r),
 )
 energy.mistake(
     "The lengths of the edges are not squared.",
@@ -142,6 +150,16 @@ def _push_over_square(g: nx.Graph, at: Positions, v: Hashable, a: float, r: floa
     return force(g, at, v, a, 0) + r * sum(arrow / (arrow @ arrow) for arrow in away)
 
 
+def _pull_on_first_ends(g: nx.Graph, at: Positions, v: Hashable, a: float, r: float) -> FloatArray:
+    return force(g, at, v, 0, r) + 2 * a * sum(at[w] - at[v] for u, w in g.edges if u == v)
+
+
+def _total_in_integers(g: nx.Graph, at: Positions, v: Hashable, a: float, r: float) -> FloatArray:
+    total = np.array([0, 0])
+    total += force(g, at, v, a, r)
+    return total
+
+
 force.mistake(
     "The sign is flipped: that is the gradient, which points uphill. The force is minus it.",
     lambda graph, at, v, a, r: -force(graph, at, v, a, r),
@@ -165,6 +183,18 @@ force.mistake(
 force.mistake(
     "Only joined vertices push in yours. Every other vertex pushes.",
     lambda graph, at, v, a, r: force(graph.subgraph([v, *graph[v]]), at, v, a, r),
+)
+force.mistake(
+    "Joined vertices do not push in yours. They pull and push at once: is there an `else`?",
+    lambda g, at, v, a, r: force(g, at, v, a, r) - force(g.subgraph([v, *g[v]]), at, v, 0, r),
+)
+force.mistake(
+    "`graph.edges` lists each edge once, and the vertex may be at either end. Use `has_edge`.",
+    _pull_on_first_ends,
+)
+force.mistake(
+    "An array of whole numbers cannot take on fractions. Start the total at `np.zeros(2)`.",
+    _total_in_integers,
 )
 force.mistake(
     "Every vertex pulls in yours. Only those joined by an edge do.",
@@ -216,5 +246,10 @@ best_zoom.mistake(
 best_zoom.mistake(
     "That is the length of a lone edge. The zoom depends on this drawing's two sums as well.",
     lambda graph, at, a, r: rest_length(a, r),
+)
+best_zoom.mistake(
+    "That is the zoom for a drawing that had settled with equal weights. This one need not have: "
+    "work out its two sums.",
+    lambda graph, at, a, r: (r / a) ** (1 / 3),
 )
 best_zoom.mistake(UNWEIGHTED, lambda graph, at, a, r: best_zoom(graph, at, 1, 1))

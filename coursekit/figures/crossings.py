@@ -13,8 +13,8 @@ from coursekit.arrays import FloatArray
 from coursekit.drawing.graphs import NumberedGraph, PositionsLike
 from coursekit.figures import style
 from coursekit.figures.controls import Choice, Control, Slider, spaced
-from coursekit.figures.drawings import GraphPanel, counted, meetings, still
 from coursekit.figures.explorer import Explorer
+from coursekit.figures.graphs import GraphPanel, counted, meetings, still
 from coursekit.figures.picture import Picture, picture
 
 Point = tuple[float, float]

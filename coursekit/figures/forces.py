@@ -14,8 +14,8 @@ from coursekit.arrays import FloatArray
 from coursekit.drawing.graphs import PositionsLike
 from coursekit.figures import style
 from coursekit.figures.controls import Player, Slider
-from coursekit.figures.drawings import GraphPanel, counted, keyed, still
 from coursekit.figures.explorer import Explorer
+from coursekit.figures.graphs import GraphPanel, counted, keyed, still
 from coursekit.figures.picture import Picture, picture
 from coursekit.result import Result
 
@@ -116,9 +116,9 @@ def same_scale(graph: nx.Graph, drawings: Mapping[str, FloatArray], *, alt: str)
 def weighted_energy(
     flat: FloatArray, springs: FloatArray, repulsion: float, power: float
 ) -> tuple[float, FloatArray]:
-    """Σ springs·d² + repulsion·Σ 1/dᵖ over the pairs, and its gradient, for flattened points.
+    """Σ springs·d² + repulsion·Σ 1/dᵏ over the pairs, and its gradient, for flattened points.
 
-    Unlike `drawing.energy`, each pair has its own spring and the power p is free.
+    Unlike `drawing.energy`, each pair has its own spring and the power k is free.
     """
     arrows = flat.reshape(-1, 1, 2) - flat.reshape(-1, 2)
     squares = np.sum(arrows**2, axis=2)
@@ -154,8 +154,9 @@ def weights_explorer(
     ghost.show(keyed(graph, first))
     ghost.lines.set(color=style.FAINT, lw=4)
     ghost.dots.set(color=style.FAINT, ms=12)
+    ghost.marks.set_visible(False)
     true, resized = (GraphPanel(axes, graph) for axes in row)
-    true.frame(first * 3.2, margin=0.03)
+    true.frame(first * 3.7, margin=0.03)
     true.dots.set_markersize(4)
     resized.frame(first * 1.15)
     row[0].set_axis_on()
@@ -173,7 +174,7 @@ def weights_explorer(
 
     controls = {
         "ratio": Slider("r / a", [0.125, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0, 27.0], start=8.0),
-        "power": Slider("power p in 1/dᵖ", [1.0, 1.5, 2.0, 3.0, 4.0, 6.0]),
+        "power": Slider("power k in 1/dᵏ", [1.0, 1.5, 2.0, 3.0, 4.0, 6.0]),
         "weight": Slider("orange edge's weight", [0.1, 0.2, 0.5, 1.0, 2.0, 5.0, 20.0], start=1.0),
     }
     alt = "A settled drawing at its true size, and resized to lie over the original."

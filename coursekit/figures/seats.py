@@ -18,8 +18,8 @@ from coursekit import seating
 from coursekit.arrays import FloatArray
 from coursekit.figures import style
 from coursekit.figures.controls import Choice
-from coursekit.figures.drawings import counted
 from coursekit.figures.explorer import Explorer
+from coursekit.figures.graphs import counted
 from coursekit.figures.picture import Picture, picture
 from coursekit.seating import Party, Plan
 
@@ -151,11 +151,10 @@ def spread(costs: Mapping[str, Sequence[float]]) -> Picture:
     for row, runs in enumerate(costs.values()):
         rows = row + np.linspace(-0.27, 0.27, len(runs))
         axes.plot(runs, rows, "o", ms=5, color=style.CANDIDATE)
+        axes.plot(np.median(runs), row, "|", color=style.INK, ms=34, mew=2, zorder=1)
         axes.axhline(row + 0.5, color=style.FAINT, lw=0.8)
     axes.set_yticks(range(len(costs)), list(costs))
-    axes.set(
-        ylim=(len(costs) - 0.5, -0.5), xlabel="cost of the best plan found (a dot for each run)"
-    )
+    axes.set(ylim=(len(costs) - 0.5, -0.5), xlabel="cost: one dot a run, a bar at the median")
     medians = ", ".join(f"{name} {np.median(runs):.3g}" for name, runs in costs.items())
     return picture(figure, f"The costs that each method reaches. Their medians: {medians}.")
 

@@ -11,8 +11,8 @@ from coursekit import drawing
 from coursekit.drawing.graphs import PositionsLike
 from coursekit.figures import style
 from coursekit.figures.controls import Slider
-from coursekit.figures.drawings import GraphPanel, counted, keyed, still
 from coursekit.figures.explorer import Explorer
+from coursekit.figures.graphs import GraphPanel, counted, keyed, still
 from coursekit.figures.picture import Picture, picture
 
 STEPS = 200_000

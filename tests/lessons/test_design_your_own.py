@@ -35,10 +35,11 @@ def forces():
     return Scores.of(CLUB, best.x)
 
 
-def search(cost, seed, move=seating.swap, **options):
+def search(cost, seed, move=seating.swap, steps=2000, **options):
     rng = np.random.default_rng(seed)
     start = seating.random_plan(WEDDING, rng)
-    return optimize.anneal(lambda p: cost(p, WEDDING), start, move, steps=2000, seed=rng, **options)
+    options |= {"steps": steps, "seed": rng}
+    return optimize.anneal(lambda plan: cost(plan, WEDDING), start, move, **options)
 
 
 @pytest.mark.parametrize(
@@ -52,6 +53,10 @@ def search(cost, seed, move=seating.swap, **options):
 )
 def test_the_lesson_computes(figure):
     assert figure in printed("15_design_your_own")
+
+
+def test_it_quotes_the_random_search_of_lesson_11():
+    assert "at best 4." in printed("11_counting_crossings")
 
 
 def test_the_figures_worked_by_hand():
@@ -124,6 +129,16 @@ def test_friends_alone_trample_the_brief_and_need_no_annealing(seed):
     assert search(cost, seed, temperature=(0, 0)).cost == approx(found.cost, abs=2)
     shuffled = search(cost, seed, lambda _, rng: seating.random_plan(WEDDING, rng))
     assert shuffled.cost > found.cost + 8
+
+
+@pytest.mark.parametrize("cost", [exercises.seating_cost, weighted(100, 100, 5, -1)])
+def test_with_heavy_rules_only_annealing_gains_from_a_larger_budget(cost):
+    def median(steps, **options):
+        return np.median([search(cost, seed, steps=steps, **options).cost for seed in range(7)])
+
+    brief, long = (median(steps, temperature=(0, 0)) for steps in (2000, 10_000))
+    assert median(10_000) + 2 <= min(brief, long)
+    assert long >= brief - 1
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ from scipy.optimize import approx_fprime, minimize_scalar
 
 from coursekit import drawing, optimize
 from coursekit.exercises import force_directed_drawing as exercises
-from coursekit.figures import crossings, drawings, forces
+from coursekit.figures import crossings, forces, graphs
 from coursekit.resources import DATA
 from tests.lessons.saved import printed
 
@@ -150,5 +150,5 @@ def test_the_maps_crossing_is_among_four_neighbours():
     ],
 )
 def test_any_graph_of_the_readers_can_be_shown(graph):
-    shown = drawings.show(graph, drawing.force_directed(graph, seed=0).x)
+    shown = graphs.show(graph, drawing.force_directed(graph, seed=0).x)
     assert f"A graph of {len(graph)} vertices" in shown.alt

@@ -51,6 +51,7 @@ WRONG = {
     "count_crossings": [
         (lambda edges, at: sum(all_tests(edges, at)), "twice"),
         (lambda edges, at: any(all_tests(edges, at)), "first crossing"),
+        (lambda edges, at: sum(cross(*e, *f) for e in edges for f in edges), "Look them up"),
         (
             lambda e, at: sum(count_by_indices(e[i : i + 2], at) for i in range(len(e))),
             "next in the list",
@@ -59,6 +60,11 @@ WRONG = {
     "touches": [
         (lambda a, b, p: not side(a, b, p), "whole line"),
         (lambda a, b, p: not side(a, b, p) and (a[0] - p[0]) * (b[0] - p[0]) <= 0, "only x"),
+        (lambda a, b, p: not side(a, b, p) and (a[1] - p[1]) * (b[1] - p[1]) <= 0, "only y"),
+        (
+            lambda a, b, p: not side(a, b, p) and min(np.subtract(a, p) * np.subtract(b, p)) <= 0,
+            "not `or`",
+        ),
         (
             lambda a, b, p: not side(a, b, p) and np.dot(np.subtract(a, p), np.subtract(b, p)) < 0,
             "two ends belong",
@@ -74,5 +80,8 @@ WRONG = {
         (lambda n, e, g: e - math.floor(g * (n - 2) / (g - 2)), "negative"),
         (lambda n, e, g: max(e - g / (g - 2) * (n - 2), 0), "whole numbers"),
         (lambda n, e, g: max(e - 3 * n + 6, 0), "triangles"),
+        (lambda n, e, g: e - g / (g - 2) * (n - 2), "never return less"),
+        (lambda n, e, g: max(math.floor(e - (n - 2) * g / (g - 2)), 0), "after subtracting"),
+        (lambda n, e, g: g / (g - 2) * (n - 2), "beyond them"),
     ],
 }

@@ -18,6 +18,11 @@ def gap_to_line(p, a, b):
     return math.sqrt(minimize_scalar(lambda t: math.dist(p, a + t * (b - a)) ** 2).fun)
 
 
+def gap_with_a_length_for_t(p, a, b):
+    t = np.dot(p - a, b - a) / math.dist(a, b)
+    return math.dist(p, a + min(max(t, 0), 1) * (b - a))
+
+
 def weighted(*weights):
     reports = (seating.split_couples, seating.clashes, seating.lonely, seating.friendships)
     return lambda plan, party: np.dot(weights, [len(report(plan, party)) for report in reports])
@@ -59,11 +64,13 @@ WRONG = {
         (lambda d, hops: np.square(d - hops).mean(), "plain squared error"),
         (lambda d, hops: np.square(d / hops - 1).sum(), "Take the mean"),
         (lambda d, hops: np.square(1 - hops / d).mean(), "drawn distance"),
+        (lambda d, hops: (d / hops - 1).mean() ** 2, "square the mean"),
     ],
     "gap": [
         (gap_to_line, "endless line"),
         (lambda p, a, b: min(math.dist(p, a), math.dist(p, b)), "nearer end"),
         (lambda p, a, b: gap_by_cases(p, a, b) ** 2, "square"),
+        (gap_with_a_length_for_t, "segment's length"),
     ],
     "poster_weights": [
         ((0, 0.3), "stress more weight"),
@@ -82,6 +89,7 @@ WRONG = {
         (weighted(1, 20, 1, -1), "splits a couple"),
         (lambda p, party: weighted(20, 20, 3, -1)(p, party) + ("A" in p[1]), "another order"),
         (seating.clashes, "one number"),
+        (lambda p, party: weighted(9, 9, 3, -1)(p, seating.WEDDING), "the argument `party`"),
     ],
     "my_plan": [
         (swapped("Jon", "Wes"), "Fay and Jon are a couple"),
