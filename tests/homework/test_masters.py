@@ -281,6 +281,23 @@ def test_the_cut_tour_is_sometimes_the_shortest_route_and_not_on_the_diamond():
     assert desk.route_length(diamond, desk.shortest_route(diamond)) == 36
 
 
+@pytest.mark.parametrize("name", ["nearest_first", "cut_tour", "freezing_step"])
+def test_no_known_mistake_earns_marks_on_any_map(name):
+    for desk in classroom("hw5_meals"):
+        task = desk.task(name)
+        assert not any(task.check(wrong) for _, wrong in task.mistakes), desk.student_id
+
+
+def test_a_relocation_is_priced_as_the_whole_route_changes():
+    desk, route = Desk("hw5_meals"), [0, 3, 1, 6, 2, 5, 4]
+    for i, j in itertools.product(range(1, 7), range(7)):
+        if j not in (i, i - 1):
+            old, new = (
+                desk.route_length(desk.stops, r) for r in (route, desk.relocate(route, i, j))
+            )
+            assert desk.relocation_change(desk.stops, route, i, j) == pytest.approx(new - old)
+
+
 def test_each_annealed_route_tends_to_win_on_its_own_cost():
     shorter, sooner = [], []
     for desk in classroom("hw5_meals")[:8]:

@@ -54,6 +54,7 @@ WRONG = {
         ("0.5 * ", "", "half"),
     ],
     "melon_gradient": [
+        ("/ 2e-6", "/ 2e-6 / np.r_[C, np.ones(len(theta) - 1)]", "lacks its C"),
         ("(t, X, y, C)", "(t, X, y, C / 2)", "brings down a 2"),
         ("(t, X, y, C)", "(t, X, y, C) + t[0] ** 2 / 2", "not penalised"),
     ],
@@ -63,6 +64,6 @@ WRONG = {
         ("0.5 * ", "", "never move"),
         (">=", ">", "let equality pass"),
     ],
-    "margin_width": [("C=0.125", "C=8", "1/λ"), ("round(2 /", "round(1 /", "half the band")],
+    "margin_width": [("C=0.125", "C=8", "1/λ"), ("round(2 /", "round(1 /", "half the margin")],
     "lazy_intercept": [("grid) ** 2", "grid)", "plain hinge")],
 }

@@ -20,16 +20,19 @@ def shortest_route(points):
 tour = min(([0, *p, 0] for p in permutations(range(1, 7))), key=lambda t: route_length(stops, t))
 cut_tour = round(min(route_length(stops, tour[1:]), route_length(stops, tour[:-1])))
 """,
-    "reversal_change": """
-def reversal_change(points, route, i, j):
-    before, first, last, after = route[i - 1], route[i], route[j], route[j + 1 : j + 2]
-    old = route_length(points, [before, first]) + route_length(points, [last, *after])
-    new = route_length(points, [before, last]) + route_length(points, [first, *after])
+    "relocation_change": """
+def relocation_change(points, route, i, j):
+    home, left, joined = route[i], route[i + 1 : i + 2], route[j + 1 : j + 2]
+    old = route_length(points, [route[i - 1], home, *left])
+    old += route_length(points, [route[j], *joined])
+    new = route_length(points, [route[j], home, *joined])
+    new += route_length(points, [route[i - 1], *left])
     return new - old
 """,
-    "first_temperature": """
-from scipy.spatial.distance import pdist
-first_temperature = round(-pdist(busy_day).mean() / np.log(1 / 5))
+    "freezing_step": """
+from scipy.spatial import KDTree
+gap = KDTree(busy_day).query(busy_day, 2)[0][:, 1].mean()
+freezing_step = np.sum(np.exp(-gap / np.geomspace(1000, 10, 5000)) > 1 / 20)
 """,
     "mean_wait": """
 def mean_wait(points, route):
@@ -51,16 +54,17 @@ WRONG = {
         ("routes[np.argmin(", "[min(", "every stop once"),
     ],
     "cut_tour": [("round(min", "round(max", "shorter leg")],
-    "reversal_change": [
-        ("route[j + 1 : j + 2]", "[route[(j + 1) % len(route)]]", "close the tour"),
+    "relocation_change": [
+        ("    home, ", "    route = route + [0]\n    home, ", "close the tour"),
         ("route[j + 1 : j + 2]", "[route[j + 1]]", "no stop after"),
+        ("new += ", "", "leaves a gap"),
+        ("old += ", "", "that leg goes"),
         (
             "new - old",
-            "route_length(points, route[:i] + route[j : i - 1 : -1] + route[j + 1 :])"
-            " - route_length(points, route)",
+            "route_length(points, relocate(route, i, j)) - route_length(points, route)",
             "do not change",
         ),
     ],
-    "first_temperature": [("np.log(", "np.log10(", "natural"), ("1 / 5", "4 / 5", "refused")],
+    "freezing_step": [("geomspace", "linspace", "equal amounts"), ("1 / 20", "1 / np.e", "1/e")],
     "mean_wait": [("range(1, ", "range(", "kitchen"), ("np.mean", "sum", "total wait")],
 }
