@@ -42,6 +42,10 @@ quadratic_features.mistake(
     "You have a row for each feature. Give a row for each example.",
     lambda X: quadratic_features(X).T,
 )
+quadratic_features.mistake(
+    "`X[0]` is the first example. The first feature is a column, `X[:, 0]`.",
+    lambda X: np.column_stack([X[0], X[1], X[0] ** 2, X[0] * X[1], X[1] ** 2]),
+)
 quadratic_features.mistake("The product x₁x₂ is missing.", lambda X: np.hstack([X, X**2]))
 quadratic_features.mistake("Keep x₁ and x₂ themselves too.", lambda X: quadratic_features(X)[:, 2:])
 quadratic_features.mistake(
@@ -81,6 +85,14 @@ similarities.mistake(
 similarities.mistake(
     "Multiply by γ; you divide.", lambda X, L, gamma: similarities(X, L, 1 / gamma)
 )
+similarities.mistake(
+    "The numbers are right, but in one long list. Make a list of rows, one for each example.",
+    lambda X, L, gamma: similarities(X, L, gamma).ravel(),
+)
+similarities.mistake(
+    "The lesson's `k` takes one example, and adds up all that it is given. Call it for each pair.",
+    lambda X, L, gamma: [np.exp(-gamma * np.sum((X - landmark) ** 2)) for landmark in L],
+)
 similarities.mistake("γ is missing.", lambda X, L, gamma: similarities(X, L, 1))
 similarities.mistake(
     "You square the sum of the differences. Square each one first, and then add.",
@@ -118,6 +130,16 @@ kernel_cost.mistake(
 kernel_cost.mistake(
     "The sign is flipped: label 1 pays cost₁, and label 0 pays cost₀.",
     lambda t, K, y, C: kernel_cost(t, K, 1 - y, C),
+)
+kernel_cost.mistake(
+    "`*` multiplies entry by entry, so you never pair θᵢ with θⱼ. Use `@` on both sides of K.",
+    lambda t, K, y, C: (
+        kernel_cost(t, K, y, C) - kernel_cost(t, K, y, 0) + np.sum(t[1:] * K * t[1:]) / 2
+    ),
+)
+kernel_cost.mistake(
+    "Do the shapes fit? K has no row for θ₀, so multiply it by `theta[1:]` only.",
+    lambda t, K, y, C: K @ t,
 )
 kernel_cost.mistake(
     "The penalty lacks its ½.", lambda t, K, y, C: kernel_cost(t, K, y, C) + kernel_cost(t, K, y, 0)

@@ -19,11 +19,13 @@ SCORED = [
 ]
 FLIPPED = "The sign is flipped: label 1 should be cheap at a high score, and label 0 at a low one."
 ONLY_ONES = "That is right when the label is 1. Label 0 needs the mirror image."
+ONE_EACH = "Return a loss for each example, without a sum or a mean."
 
 
 @exercise(
     cases=[
         (np.array([-1.0, 2.0]), np.array([[1.0], [0.0]])),
+        (np.array([1.0, -2.0, 0.5]), np.array([[1.5, 2.0]])),
         (np.array([-2.0, 1.0, -1.0]), np.array([[3.0, 1.0], [0.0, 1.0], [2.25, 0.0], [5.0, 4.0]])),
         (np.array([0.5, 0.0, 1.0, -2.0]), np.array([[1.0, 0.0, 0.0], [2.0, 1.0, 3.0]])),
     ],
@@ -44,6 +46,17 @@ classify.mistake("The sign is flipped: high scores get label 1.", lambda t, X: c
 classify.mistake("You cut at one half. Scores are cut at 0.", lambda t, X: t[0] + X @ t[1:] >= 0.5)
 classify.mistake("The intercept `theta[0]` is missing from the score.", lambda t, X: X @ t[1:] >= 0)
 classify.mistake("These are the scores. Turn each into 0 or 1.", lambda t, X: t[0] + X @ t[1:])
+classify.mistake(
+    "That gives −1 and +1. Our labels are 0 and 1.", lambda t, X: np.sign(t[0] + X @ t[1:])
+)
+classify.mistake(
+    "`theta` has one entry more than a row of `X`, the intercept. Use `score(theta, X)`.",
+    lambda t, X: X @ t >= 0,
+)
+classify.mistake(
+    "`if` decides about one number. Compare the whole array of scores with 0 instead.",
+    lambda t, X: 1 if t[0] + X @ t[1:] >= 0 else 0,
+)
 
 
 @exercise(
@@ -67,6 +80,14 @@ mean_log_loss.mistake("That is the sum. Divide by m.", lambda y, z: len(y) * mea
 mean_log_loss.mistake(
     "Examples with label 0 cost nothing in yours. Add the second term.",
     lambda y, z: np.mean(y * losses.log_loss(y, z)),
+)
+mean_log_loss.mistake(
+    "Examples with label 0 earn a reward in yours. The second term needs its minus too.",
+    lambda y, z: np.mean((2 * y - 1) * losses.log_loss(y, z)),
+)
+mean_log_loss.mistake(
+    "You take the logarithm of the score. Turn it into a probability first, with the sigmoid.",
+    lambda y, z: np.mean(-y * np.log(z) - (1 - y) * np.log(1 - z)),
 )
 mean_log_loss.mistake(ONLY_ONES, lambda y, z: np.mean(losses.log_loss(1, z)))
 mean_log_loss.mistake(
@@ -105,6 +126,14 @@ safe_log_loss.mistake(
     lambda y, z: np.log(1 + np.exp(np.where(y == 1, -z, z))),
 )
 safe_log_loss.mistake(
+    "The exponent is −|t|: the absolute value is missing.",
+    lambda y, z: np.maximum(0, (1 - 2 * y) * z) + np.log(1 + np.exp((2 * y - 1) * z)),
+)
+safe_log_loss.mistake(
+    "`np.max` finds the largest entry of an array. Use `np.maximum`, which works entry by entry.",
+    lambda y, z: np.max((1 - 2 * y) * z) + losses.log_loss(1, np.abs(z)),
+)
+safe_log_loss.mistake(
     "The straight part, max(t, 0), is missing.", lambda y, z: losses.log_loss(1, np.abs(z))
 )
 
@@ -137,6 +166,9 @@ hinge_loss.mistake(
     "Every example pays both pieces. Its label should switch one off.",
     lambda y, z: losses.cost1(z) + losses.cost0(z),
 )
+for _boil_down in (np.sum, np.mean):
+    safe_log_loss.mistake(ONE_EACH, lambda y, z, total=_boil_down: total(safe_log_loss(y, z)))
+    hinge_loss.mistake(ONE_EACH, lambda y, z, total=_boil_down: total(hinge_loss(y, z)))
 
 
 doubling = question(
@@ -159,6 +191,8 @@ def _judge_threshold(threshold: Any, x: FloatArray, y: IntArray) -> str | None:
     if _mistakes_at(float(threshold), x, y) > _mistakes_at(best_threshold(x, y), x, y):
         if not y.any():
             return "Sometimes it is best to call nobody 1. Try a threshold above every value too."
+        if threshold > x.min() == best_threshold(x, y):
+            return "Sometimes it is best to call everybody 1. Try the lowest value too."
         return "Another threshold makes fewer mistakes."
     return None
 
@@ -190,10 +224,10 @@ def best_threshold(x: FloatArray, y: IntArray) -> float:
     return min(candidates, key=lambda threshold: np.sum((x >= threshold) != y))
 
 
-best_threshold.mistake(
-    "You return the number of mistakes. Return the threshold that makes them.",
-    lambda x, y: _mistakes_at(best_threshold(x, y), x, y),
-)
+COUNT = "You return the number of mistakes. Return the threshold that makes them."
+
+best_threshold.mistake(COUNT, lambda x, y: _mistakes_at(best_threshold(x, y), x, y))
+best_threshold.mistake(COUNT, lambda x, y: min(_mistakes_at(t, x, y) for t in x))
 best_threshold.mistake(
     "You keep the threshold with the most mistakes. Count where prediction and label differ.",
     lambda x, y: max([*x, x.max() + 1], key=lambda t: _mistakes_at(t, x, y)),

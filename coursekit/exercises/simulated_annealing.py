@@ -95,6 +95,14 @@ temperature_at.mistake(
     "That is the factor by which T has fallen. Multiply it by `first`.",
     lambda first, last, spent: (last / first) ** spent,
 )
+temperature_at.mistake(
+    "You multiply by `spent`. Raise the ratio to that power, with `**`.",
+    lambda first, last, spent: last * spent,
+)
+temperature_at.mistake(
+    "That always ends at 1. It should end at `last`.",
+    lambda first, last, spent: first ** (1 - spent),
+)
 
 
 metres = question(
@@ -161,7 +169,7 @@ def threshold_search(
 
 
 def _as_short(got: Any, tour: Tour, D: Table, *plan: Any) -> str | None:
-    if np.shape(got) != np.shape(tour) or sorted(got) != sorted(tour):
+    if np.shape(np.array(got, dtype=object)) != np.shape(tour) or sorted(got) != sorted(tour):
         return "Return the best tour itself, as a list that holds each city once."
     if length(list(got), D) != length(threshold_search(tour, D, *plan), D):
         return "That is not the shortest of the tours that this search visits."
@@ -169,15 +177,15 @@ def _as_short(got: Any, tour: Tour, D: Table, *plan: Any) -> str | None:
 
 
 def _searching(
-    accept: Callable[[int, int, int, float], bool], keep: Callable[..., Tour] | None = None
+    accept: Callable[[int, list[int], float], bool], keep: Callable[..., Tour] | None = None
 ) -> Callable[..., Tour]:
-    """The search with another rule, ``accept(new, present, best, threshold)``, or another prize."""
+    """The search with another rule, ``accept(new, lengths so far, threshold)``, or prize."""
 
     def search(tour: Tour, D: Table, pairs: Any, thresholds: Any) -> Tour:
         seen = [tour]
         for pair, threshold in zip(pairs, thresholds, strict=True):
             new, lengths = reverse(seen[-1], *pair), [length(each, D) for each in seen]
-            if accept(length(new, D), lengths[-1], min(lengths), threshold):
+            if accept(length(new, D), lengths, threshold):
                 seen.append(new)
         return keep(seen) if keep else min(seen, key=lambda each: length(each, D))
 
@@ -186,17 +194,21 @@ def _searching(
 
 threshold_search.mistake(
     "You return the last tour. Keep the best one seen, which may even be the start.",
-    _searching(lambda new, now, best, limit: new - now < limit, lambda seen: seen[-1]),
+    _searching(lambda new, past, limit: new - past[-1] < limit, lambda seen: seen[-1]),
 )
 threshold_search.mistake(
     "The sign is flipped. Δ is the new length minus the present one.",
-    _searching(lambda new, now, best, limit: now - new < limit),
+    _searching(lambda new, past, limit: past[-1] - new < limit),
 )
 threshold_search.mistake(
     "You never go uphill. Accept a longer tour too, if it adds less than the threshold.",
-    _searching(lambda new, now, best, limit: new < now),
+    _searching(lambda new, past, limit: new < past[-1]),
 )
 threshold_search.mistake(
     "You measure Δ from the best tour. Measure it from the present one.",
-    _searching(lambda new, now, best, limit: new - best < limit),
+    _searching(lambda new, past, limit: new - min(past) < limit),
+)
+threshold_search.mistake(
+    "You measure Δ from the first tour. Update the present length whenever you move.",
+    _searching(lambda new, past, limit: new - past[0] < limit),
 )

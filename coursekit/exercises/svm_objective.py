@@ -84,6 +84,14 @@ objective.mistake(
 )
 objective.mistake("C is missing.", lambda t, X, y, C: objective(t, X, y, 1))
 objective.mistake(
+    "The penalty is inside the sum, so you add it for every example. Add it once.",
+    lambda t, X, y, C: len(y) * objective(t, X, y, C / len(y)),
+)
+objective.mistake(
+    "You square the sum of the weights. Square each one first, and then add.",
+    lambda t, X, y, C: objective(t, X, y, C) - objective(t, X, y, 0) + np.sum(t[1:]) ** 2 / 2,
+)
+objective.mistake(
     "The penalty lacks its ½.", lambda t, X, y, C: objective(t, X, y, C) + objective(t, X, y, 0)
 )
 objective.mistake(
@@ -131,6 +139,14 @@ is_support_vector.mistake(
 is_support_vector.mistake(
     "A label of 0 wipes out the score, so far-off examples are marked. Multiply by −1 or +1.",
     lambda t, X, y: y * (t[0] + X @ t[1:]) <= 1,
+)
+is_support_vector.mistake(
+    "That marks every example. A hinge is never negative, so test the score itself.",
+    lambda t, X, y: np.ones(len(y)),
+)
+is_support_vector.mistake(
+    "That is right when the label is 1. The edge for label 0 is at −1, and faces the other way.",
+    lambda t, X, y: t[0] + X @ t[1:] <= 1,
 )
 is_support_vector.mistake(FLIPPED, lambda t, X, y: is_support_vector(t, X, 1 - y))
 is_support_vector.mistake(
@@ -181,6 +197,14 @@ subgradient.mistake(
 subgradient.mistake(
     "The penalty's part is missing: the derivative of ½θⱼ² is θⱼ.",
     lambda t, X, y, C: subgradient(t, X, y, C) - subgradient(t, X, y, 0),
+)
+subgradient.mistake(
+    "The entry for θ₀ lacks its C, which multiplies every hinge.",
+    lambda t, X, y, C: subgradient(t, X, y, C) / np.where(np.arange(len(t)) == 0, C, 1),
+)
+subgradient.mistake(
+    "The entry for θ₀ is missing. It comes first, and its feature is always 1.",
+    lambda t, X, y, C: subgradient(t, X, y, C)[1:],
 )
 subgradient.mistake("C is missing.", lambda t, X, y, C: subgradient(t, X, y, 1))
 subgradient.mistake(

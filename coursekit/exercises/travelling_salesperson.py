@@ -1,5 +1,6 @@
 """Exercises on the cost of a tour, and on building and changing one."""
 
+import math
 from collections.abc import Callable
 from functools import cache
 from typing import Any
@@ -21,6 +22,7 @@ FIVE = [
     [45, 40, 27, 0, 29],
     [22, 33, 38, 29, 0],
 ]
+FIVE_BUT_THE_LAST = [[*row[:4], math.nan] for row in FIVE[:4]] + [[math.nan] * 5]
 
 
 @cache
@@ -97,6 +99,7 @@ ten_cities.mistake("That leaves out mirror images, but counts every start.", 1_8
         ([3, 1, 4, 0, 2], 1, 3, FIVE),
         ([0, 1, 2, 3, 4], 2, 3, FIVE),
         ([2, 0, 1, 4, 3], 2, 4, FIVE),
+        ([2, 1, 4, 3, 0], 1, 3, FIVE_BUT_THE_LAST),
     ],
     hints=[
         "Name four cities: the two ends of the stretch, the one before it and the one after it.",
@@ -125,8 +128,22 @@ reversal_change.mistake(
     lambda tour, i, j, D: reversal_change(tour, i, j, D) + 0 * tour[j + 1],
 )
 reversal_change.mistake(
-    "The return leg is missing: it changes too when the stretch runs to the end of the list.",
-    lambda tour, i, j, D: _one_way(reverse(tour, i, j), D) - _one_way(tour, D),
+    "That measures both tours in full. Most of their legs are the same: use the four that differ.",
+    lambda tour, i, j, D: tour_length(reverse(tour, i, j), D) - tour_length(tour, D),
+)
+NO_RETURN = (
+    "The return leg is missing: it changes too when the stretch runs to the end of the list."
+)
+reversal_change.mistake(
+    NO_RETURN, lambda tour, i, j, D: _one_way(reverse(tour, i, j), D) - _one_way(tour, D)
+)
+reversal_change.mistake(
+    NO_RETURN,
+    lambda tour, i, j, D: (
+        reversal_change(tour, i, j, D)
+        if j + 1 < len(tour)
+        else D[tour[i - 1]][tour[j]] - D[tour[i - 1]][tour[i]]
+    ),
 )
 reversal_change.mistake(
     "That is the new length. Return the change from the old one.",
@@ -155,9 +172,13 @@ stuck.mistake("Nothing in it is random: from this tour it would find the same ne
 
 def _same_loop(got: Any, order: Tour, D: Table) -> str | None:
     got = [int(city) for city in got]
+    if got[0] == got[-1]:
+        return "Do not repeat the first city at the end: the return leg is understood."
     if sorted(got) != sorted(order):
         return "Return a list that holds each city exactly once."
     if tour_length(got, D) != tour_length(insert_each(order, D), D):
+        if tour_length(got, D) == tour_length(insert_each(sorted(order), D), D):
+            return "Did you take the cities by number? Take them as they come in `order`."
         return "That is a tour, but some city did not go into the leg where it adds least."
     return None
 

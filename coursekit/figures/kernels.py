@@ -93,7 +93,9 @@ def landmark_explorer(X: FloatArray, y: IntArray) -> Explorer:
     boundaries.legend(plane)
     distances = np.linspace(0, 4, 200)
     (curve,) = bump.plot([], [], color=style.GREY, lw=1)
-    birds = [bump.plot([], [], **mark)[0] for mark in style.LABEL_MARKS]
+    # Every bird lies on the one curve, so the circles are large enough to show round the triangles.
+    looks = style.LABEL_MARKS[0] | {"ms": 12, "mew": 0}, style.LABEL_MARKS[1]
+    birds = [bump.plot([], [], **look)[0] for look in looks]
     (cut,) = bump.plot([], [], color=style.CANDIDATE)
     bump.set(xlim=(0, 4), ylim=(-0.04, 1.04), xlabel="distance from the landmark")
     bump.set_ylabel("the feature: similarity")

@@ -45,7 +45,8 @@ def order_explorer(cities: Cities, tours: Sequence[Tour], lengths: Sequence[floa
     alt = "One tour on the map, and a bar for the length of every tour. The bars rise and fall"
     alt += " with no slope to follow, and a star marks the shortest."
     controls = {"number": Slider("place in the list", numbers.tolist())}
-    return Explorer(figure, update, controls=controls, moving=[line, chart.dots, mark], alt=alt)
+    moving = [line, chart.dots, *chart.axes.texts, mark]  # The names must lie over the route.
+    return Explorer(figure, update, controls=controls, moving=moving, alt=alt)
 
 
 def growing_explorer(cities: Cities, D: Table, tours: Sequence[Tour]) -> Explorer:
@@ -55,7 +56,7 @@ def growing_explorer(cities: Cities, D: Table, tours: Sequence[Tour]) -> Explore
     legs = {start: np.array(D)[route[:-1], route[1:]] for start, route in routes.items()}
     figure, chart, axes = map_and_lengths(cities, "leg")
     axes.set(xlim=(0, count + 1), ylim=(0, 1.05 * max(map(max, legs.values()))))
-    line, newest = chart.line(), chart.line(color=style.ERROR, lw=3)
+    line, newest = chart.line(), chart.line(color=style.PATH, lw=4)
     home = chart.line(marker="s", ms=10, mfc="none", mew=2, color=style.INK)
     (bars,) = axes.plot([], [], color=style.CANDIDATE, lw=5, solid_capstyle="butt")
 
@@ -112,7 +113,7 @@ def _legs(tour: Tour) -> set[tuple[int, int]]:
     return {(min(leg), max(leg)) for leg in zip(tour, [*tour[1:], tour[0]], strict=True)}
 
 
-def descent_explorer(cities: Cities, trails: Mapping[str, Trail], shortest: float) -> Explorer:
+def local_search_explorer(cities: Cities, trails: Mapping[str, Trail], shortest: float) -> Explorer:
     """Local searches replayed, with the legs that each step brings in drawn thick."""
     runs = {name: [(length, list(tour)) for length, tour in run] for name, run in trails.items()}
     figure, chart, axes = map_and_lengths(cities, "step")

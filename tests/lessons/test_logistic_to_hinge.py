@@ -48,7 +48,8 @@ def test_the_hinge_is_never_below_the_count_and_the_log_loss_is():
     z = np.linspace(-5, 5, 1001)
     assert np.all(losses.cost1(z) >= (z < 0)) and np.all(losses.cost0(z) >= (z >= 0))
     assert losses.log_loss(1, -0.01) == approx(0.7, abs=0.005)
-    assert losses.sigmoid([2, -2]) == approx([0.88, 0.12], abs=0.005)
+    assert losses.sigmoid([2, -2]) == approx([0.881, 0.119], abs=0.0005)
+    assert -np.log([0.881, 0.119]) == approx([0.13, 2.13], abs=0.005)
 
 
 def test_the_sliders_can_reach_three_mistakes():

@@ -50,6 +50,14 @@ def test_cold_is_greedy_and_hot_is_a_random_walk(lesson):
         assert hot[5000:].mean() > 3 * SHORTEST
 
 
+def test_cooling_beats_a_steady_temperature(lesson):
+    cooled, *steady = (
+        np.median([lesson.anneal(KM, plan, seed)[0] for seed in range(40)])
+        for plan in (lesson.cooling(20_000), [30] * 20_000, [100] * 20_000)
+    )
+    assert cooled < min(steady)
+
+
 def test_cooling_beats_greed_and_the_move_matters_more(lesson):
     schedule = lesson.cooling(20_000)
     cooled, greedy = (

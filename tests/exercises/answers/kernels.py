@@ -30,16 +30,21 @@ RIGHT = {
 WRONG = {
     "quadratic_features": [
         (lambda X: np.c_[X, X**2], "product"),
+        (lambda X: np.c_[X[0], X[1], X[0] ** 2, X[0] * X[1], X[1] ** 2], "first example"),
         (lambda X: np.c_[X, X**2, X.prod(axis=1)], "order"),
         (lambda X: np.transpose(RIGHT["quadratic_features"](X)), "row for each feature"),
     ],
     "similarities": [
         (lambda X, L, g: 1 / rbf_kernel(X, L, g), "sign is flipped"),
         (lambda X, L, g: rbf_kernel(L, X, g), "row for each landmark"),
+        (lambda X, L, g: [math.exp(-g * math.dist(x, p) ** 2) for x in X for p in L], "long list"),
+        (lambda X, L, g: [np.exp(-g * ((X - p) ** 2).sum()) for p in L], "for each pair"),
         (lambda X, L, g: [[math.exp(-g * math.dist(x, p)) for p in L] for x in X], "its square"),
     ],
     "kernel_cost": [
         (lambda t, K, y, C: C * hinges(t, K, y) + t[1:] @ t[1:] / 2, "old penalty"),
+        (lambda t, K, y, C: C * hinges(t, K, y) + np.sum(t[1:] * K * t[1:]) / 2, "entry by entry"),
+        (lambda t, K, y, C: C * hinges(t, K, y) + t @ K @ t / 2, "no row for θ₀"),
         (lambda t, K, y, C: C * hinges(t, K, y) + (t[0] ** 2 + t[1:] @ K @ t[1:]) / 2, "θ₀"),
         (lambda t, K, y, C: C * hinges(-t, K, y) + t[1:] @ K @ t[1:] / 2, "sign is flipped"),
     ],

@@ -3,7 +3,7 @@ import math
 import numpy as np
 
 
-def searching(sign=1, heat=1, pick=min):
+def searching(sign=1, heat=1, pick=min, base=-1):
     def threshold_search(tour, D, pairs, thresholds):
         def cost(order):
             return np.array(D)[order, np.roll(order, 1)].sum()
@@ -12,7 +12,7 @@ def searching(sign=1, heat=1, pick=min):
         for step, (i, j) in enumerate(pairs):
             new = seen[-1].copy()
             new[i : j + 1] = np.flip(new[i : j + 1])
-            if sign * (cost(new) - cost(seen[-1])) < heat * thresholds[step]:
+            if sign * (cost(new) - cost(seen[base])) < heat * thresholds[step]:
                 seen.append(new)
         return pick(seen[::-1], key=cost)
 
@@ -41,6 +41,8 @@ WRONG = {
         (lambda first, last, spent: np.interp(spent, [0, 1], [first, last]), "straight line"),
         (lambda first, last, spent: first**spent * last ** (1 - spent), "backwards"),
         (lambda first, last, spent: first / (last / first) ** spent, "upside down"),
+        (lambda first, last, spent: first * (last / first) * spent, "power"),
+        (lambda first, last, spent: first / first**spent, "ends at 1"),
     ],
     "metres": [("a", "Δ has grown"), ("b", "smaller"), ("c", "any temperature")],
     "fair": [("a", "ten times"), ("c", "One seed"), ("d", "best of many")],
@@ -48,6 +50,8 @@ WRONG = {
         (searching(pick=lambda seen, key: seen[0]), "last tour"),
         (searching(sign=-1), "sign is flipped"),
         (searching(heat=0), "never go uphill"),
+        (searching(base=0), "from the first tour"),
+        (searching(pick=lambda seen, key: (key(seen[0]), seen[0])), "best tour itself"),
         (searching(pick=lambda seen, key: min(map(key, seen))), "best tour itself"),
     ],
 }

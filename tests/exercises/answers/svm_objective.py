@@ -39,17 +39,23 @@ WRONG = {
         (lambda t, X, y, C: C * sum(hinges(-t, X, y)) + t[1:] @ t[1:] / 2, "sign is flipped"),
         (lambda t, X, y, C: C * hinges(t, X, y).mean() + t[1:] @ t[1:] / 2, "1/m"),
         (lambda t, X, y, C: sum(hinges(t, X, y)) + C * t[1:] @ t[1:] / 2, "on the penalty"),
+        (lambda t, X, y, C: sum(C * hinges(t, X, y) + t[1:] @ t[1:] / 2), "Add it once"),
+        (lambda t, X, y, C: C * sum(hinges(t, X, y)) + sum(t[1:]) ** 2 / 2, "each one first"),
     ],
     "matching_c": [(20, "opposite"), (500 / 20, "no part"), (20 / 500, "λ/m")],
     "is_support_vector": [
         (lambda t, X, y: abs(margins(t, X, y)) <= 1, "wrong side"),
         (lambda t, X, y: hinges(t, X, y) > 0, "exactly on the edge"),
         (lambda t, X, y: y * (t[0] + X @ t[1:]) <= 1, "far-off"),
+        (lambda t, X, y: hinges(t, X, y) >= 0, "never negative"),
+        (lambda t, X, y: margins(t, X, 1) <= 1, "other way"),
     ],
     "subgradient": [
         (lambda t, X, y, C: subgradient_by_loop(t, X, y, C) + t[0] * np.eye(len(t))[0], "θ₀"),
         (lambda t, X, y, C: subgradient_by_loop(t, X, y, -C), "slopes is flipped"),
         (lambda t, X, y, C: subgradient_by_loop(t, X, y, C) - np.r_[0, t[1:]], "penalty's part"),
+        (lambda *case: subgradient_by_loop(*case)[1:], "θ₀ is missing"),
+        (lambda *case: [(g := subgradient_by_loop(*case))[0] / case[-1], *g[1:]], "lacks its C"),
     ],
     "reading_a_score": [("a", "cuts at 0"), ("c", "cannot be a probability"), ("d", "log loss")],
 }

@@ -20,6 +20,15 @@ def no_wrap(t, i, j, D):
     return D[t[i - 1]][t[j]] + D[t[i]][t[j + 1]] - D[t[i - 1]][t[i]] - D[t[j]][t[j + 1]]
 
 
+def by_four_legs(tour, i, j, D):
+    closed = [*tour, tour[0]]
+    return no_wrap(closed, i, j, D)
+
+
+def no_return(t, i, j, D):
+    return no_wrap(t, i, j, D) if j < len(t) - 1 else D[t[j]][t[i - 1]] - D[t[i]][t[i - 1]]
+
+
 def inserting(choose=min, last=1, cost=by_arrays):
     def insert_each(order, D):
         tour = order[:2]
@@ -34,7 +43,7 @@ def inserting(choose=min, last=1, cost=by_arrays):
 RIGHT = {
     "tour_length": by_arrays,
     "ten_cities": math.factorial(9) / 2,
-    "reversal_change": lambda t, i, j, D: by_arrays(turned(t, i, j), D) - by_arrays(t, D),
+    "reversal_change": by_four_legs,
     "stuck": "C",
     "insert_each": inserting(),
 }
@@ -48,7 +57,9 @@ WRONG = {
     ],
     "ten_cities": [(3_628_800, "ten starts"), (362_880, "backwards"), (1_814_400, "every start")],
     "reversal_change": [
-        (lambda t, i, j, D: by_arrays(t, D) - by_arrays(turned(t, i, j), D), "sign is flipped"),
+        (lambda *case: -by_four_legs(*case), "sign is flipped"),
+        (lambda t, i, j, D: by_arrays(turned(t, i, j), D) - by_arrays(t, D), "in full"),
+        (no_return, "return leg is missing"),
         (no_wrap, "city after it"),
         (lambda t, i, j, D: one_way(turned(t, i, j), D) - one_way(t, D), "return leg is missing"),
         (lambda t, i, j, D: by_arrays(turned(t, i, j), D), "new length"),
@@ -59,5 +70,7 @@ WRONG = {
         (inserting(choose=max), "adds most"),
         (inserting(cost=one_way), "adds least"),
         (lambda order, D: order[:-1], "exactly once"),
+        (lambda order, D: inserting()(sorted(order), D), "as they come"),
+        (lambda order, D: [*(tour := inserting()(order, D)), tour[0]], "Do not repeat"),
     ],
 }
