@@ -22,6 +22,7 @@ NUMERAL = re.compile(r"(?!0\d|\d{1,3}\.000$)-?\d{1,30}(\.\d+)?([eE][-+]?\d\d?)?"
 MISSING = re.compile(r"(?i)nan?|n/a|null|none|#N/A|#[A-Z/0]+[!?]")
 # A column may be called #, and a spreadsheet's errors begin with one.
 COMMENT = re.compile(r"%|#(?![,;\t]|N/A|[A-Z/0]+[!?]([,;\t]|$))")
+ARROW = re.compile(r"<?[-=–—]+>?|[→↔]")
 ATTRIBUTES = re.compile(r"\s\{('.*)?\}\s*$")  # as networkx.write_edgelist ends a line
 
 
@@ -64,7 +65,7 @@ def read(
         raise ValueError("columns= picks columns by name, so it cannot go with header=False.")
     if not rows:
         raise ValueError("there are column names but no edges. If they are one, pass header=False.")
-    return _graph(rows, _end_columns(first, rows, columns) if header else (0, 1))
+    return _graph(rows, _end_columns(first, rows, columns) if header else _bare_ends(rows))
 
 
 def _comments(lines: dict[int, str]) -> set[int]:
@@ -175,6 +176,25 @@ def _end_columns(names: list[str], rows: Rows, wanted: Sequence[str] | None) -> 
     raise ValueError(
         f"which two of the columns {str(names):.200} hold an edge's ends? Name them with columns=."
     )
+
+
+def _bare_ends(rows: Rows) -> Sequence[int]:
+    """With no header the ends come first, or around an arrow. Refuse cells that belie that."""
+    values = [set(column) for column in zip(*rows.values(), strict=False)]
+    if all(cell.endswith(":") for cell in values[0]):
+        raise ValueError("this looks like lists of neighbours. Save it with one edge on each row.")
+    arrows = [j for j in range(1, len(values) - 1) if all(map(ARROW.fullmatch, values[j]))]
+    if arrows == [1]:
+        return 0, 2
+    if len(values) > 2 and not values[0] & values[1]:
+        again = (values[0] | values[1]) & set().union(*values[2:]) - {""}
+        if arrows or not all(map(NUMBER.fullmatch, again)):
+            raise ValueError(
+                "an edge's ends do not seem to be the first two columns. Add a first line that "
+                "names the columns, with source and target for the ends, and put quotes around "
+                "a name with a space."
+            )
+    return 0, 1
 
 
 def _graph(rows: Rows, ends: Sequence[int]) -> nx.Graph:

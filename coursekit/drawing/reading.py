@@ -20,6 +20,7 @@ OTHER_FORMATS = {
     "Graphviz DOT": r"(?im)^\s*(strict\s+)?(di)?graph\b[^\n,;]*\s*\{(?!['}])",
     "Pajek": r"(?im)^\*vertices\b",
     "JSON": r'\A\s*[\[{]\s*["\[{]',
+    "a Python list": r"\A\s*\[\s*\(",
     "DIMACS": r"(?m)^p (edge|col|sp) \d+ \d+",
 }
 

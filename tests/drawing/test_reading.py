@@ -79,6 +79,10 @@ def test_a_workbook(tmp_path, header):
         (",source,target\n0,5,6\n1,6,7\n", [(5, 6), (6, 7)]),
         (",0,1\n0,5,6\n1,6,7\n2,7,8\n", [(5, 6), (6, 7), (7, 8)]),
         ("#python,#numpy\n#numpy,#scipy\n", [("#python", "#numpy"), ("#numpy", "#scipy")]),
+        ("Ada -> Bo\nBo -> Cy\n", [("Ada", "Bo"), ("Bo", "Cy")]),
+        ("1 -- 2 0.5\n3 -- 4 0.7\n", [(1, 2), (3, 4)]),
+        ("1 2 -\n2 3 -\n", [(1, 2), (2, 3)]),
+        ("1,101,2\n2,102,1\n", [(1, 101), (2, 102)]),
         ("007,7\n7,8\n", [("007", "7"), ("7", "8")]),
         ("1,2.0\n2,3.0\n", [(1, 2), (2, 3)]),
         ('"New York" Boston\n', [("New York", "Boston")]),
@@ -96,6 +100,21 @@ def test_a_workbook(tmp_path, header):
 )
 def test_particular_files(read, text, edges):
     assert edge_set(read(text).edges) == edge_set(edges)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("Ada,knows,Bo\nBo,knows,Cy\n", "not seem to be the first two columns"),
+        ("0,Ada,Bo\n1,Bo,Cy\n", "not seem to be the first two columns"),
+        ("Ada L -> Bo K\nCy M -> Di N\n", "put quotes around a name"),
+        ("1: 2 3\n2: 1 3\n3: 1 2\n", "lists of neighbours"),
+        ("[(1, 2), (2, 3)]\n", "a Python list"),
+    ],
+)
+def test_other_columns_are_not_taken_for_the_ends(read, text, message):
+    with pytest.raises(ValueError, match=message):
+        read(text)
 
 
 def test_a_matrix_keeps_its_lone_vertices(read):
