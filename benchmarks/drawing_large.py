@@ -78,6 +78,8 @@ def main() -> None:
         "tree with extra edges": sparse_graph(2_000, seed=7, edges_per_vertex=1.1),
         "small world": nx.connected_watts_strogatz_graph(1_500, 6, 0.02, seed=7),
         "preferential attachment": nx.barabasi_albert_graph(800, 2, seed=7),
+        "20 components": nx.disjoint_union_all(sparse_graph(200, seed) for seed in range(20)),
+        "100 components": nx.disjoint_union_all(sparse_graph(10, seed) for seed in range(100)),
     }
     header = ["Graph", "Vertices", "Edges", "force_directed, s", "sfdp, s", "Ratio"]
     header += ["Our crossings", "sfdp's"]

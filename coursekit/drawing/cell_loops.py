@@ -49,6 +49,25 @@ def _push(x: float, y: float, mass: float, blur: float, lanes: NDArray[np.float3
         lanes[5 * LEAF + k] += push
 
 
+@njit(error_model="numpy")
+def _load(
+    points: FloatArray, leaf: IntArray, x: float, y: float, lanes: NDArray[np.float32]
+) -> None:
+    """Begin on a leaf. Measuring from an (x, y) near it keeps the digits that matter."""
+    for k in range(6 * LEAF):
+        lanes[k] = 0
+    for k in range(len(leaf)):
+        lanes[k], lanes[LEAF + k] = points[leaf[k], 0] - x, points[leaf[k], 1] - y
+
+
+@njit(error_model="numpy")
+def _store(lanes: NDArray[np.float32], leaf: IntArray, sums: FloatArray) -> None:
+    """Copy out a leaf's sums."""
+    for k in range(len(leaf)):
+        for column in range(4):
+            sums[leaf[k], column] = lanes[(2 + column) * LEAF + k]
+
+
 @njit(
     "void(f8[:, ::1], i8[::1], f8, f8[:, ::1], f4[::1], f8[:, ::1])",
     cache=True,
@@ -69,14 +88,9 @@ def repel_by_cells(
     _weigh(points, order, cells)
     n, leaves = len(points), len(cells) // 2
     for begin in range(0, n, LEAF):
-        here, size = leaves + begin // LEAF, LEAF if begin + LEAF < n else n - begin
+        here, leaf = leaves + begin // LEAF, order[begin : begin + LEAF]
         x, y, radius = cells[here, 0], cells[here, 1], cells[here, 3]
-        for k in range(6 * LEAF):
-            lanes[k] = 0
-        for k in range(size):  # Measuring from the leaf's centre keeps the digits that matter.
-            v = order[begin + k]
-            lanes[k], lanes[LEAF + k] = points[v, 0] - x, points[v, 1] - y
-
+        _load(points, leaf, x, y, lanes)
         cell = 1
         while cell:
             dx, dy, mass = cells[cell, 0] - x, cells[cell, 1] - y, cells[cell, 2]
@@ -92,7 +106,29 @@ def repel_by_cells(
             while cell & 1:  # Climb until there is a right-hand sibling to visit.
                 cell >>= 1
             cell += cell > 0
+        _store(lanes, leaf, sums)
 
-        for k in range(size):
-            for column in range(4):
-                sums[order[begin + k], column] = lanes[(2 + column) * LEAF + k]
+
+@njit(
+    "void(f8[:, ::1], i8[::1], i8[::1], f8[::1], f4[::1], f8[:, ::1])",
+    cache=True,
+    error_model="numpy",
+)
+def repel_within_groups(
+    points: FloatArray,
+    order: IntArray,
+    bounds: IntArray,
+    blurs: FloatArray,
+    lanes: NDArray[np.float32],
+    sums: FloatArray,
+) -> None:
+    """The same sums, over every pair within each group: order[bounds[g] : bounds[g + 1]]."""
+    for g in range(len(blurs)):
+        group = order[bounds[g] : bounds[g + 1]]
+        x, y = points[group[0], 0], points[group[0], 1]
+        for begin in range(0, len(group), LEAF):
+            leaf = group[begin : begin + LEAF]
+            _load(points, leaf, x, y, lanes)
+            for v in group:
+                _push(points[v, 0] - x, points[v, 1] - y, 1.0, blurs[g], lanes)
+            _store(lanes, leaf, sums)

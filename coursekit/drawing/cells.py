@@ -44,8 +44,23 @@ def estimate(points: FloatArray, order: IntArray, blur: float) -> Repulsion:
     cells, lanes = np.zeros((2 * _leaves(n, LEAF), 4)), np.empty(6 * LEAF, dtype=np.float32)
     sums = np.empty((n, 4))
     repel_by_cells(np.ascontiguousarray(points), order, blur, cells, lanes, sums)
-    total = float(sums[:, 0].sum() - n / blur) / 2  # No point repels itself.
-    return Repulsion(total, sums[:, 1:3], np.maximum(sums[:, 3] - 1 / blur**3, 0))
+    return _without_self(sums, blur)
+
+
+def within_groups(points: FloatArray, sizes: IntArray, blurs: FloatArray) -> Repulsion:
+    """The repulsion within runs of points of these `sizes`, each run with a blur of its own."""
+    from coursekit.drawing.cell_loops import LEAF, repel_within_groups
+
+    n, bounds = len(points), np.append(0, sizes.cumsum())
+    lanes, sums = np.empty(6 * LEAF, dtype=np.float32), np.empty((n, 4))
+    repel_within_groups(np.ascontiguousarray(points), np.arange(n), bounds, blurs, lanes, sums)
+    return _without_self(sums, blurs.repeat(sizes))
+
+
+def _without_self(sums: FloatArray, blur: float | FloatArray) -> Repulsion:
+    """The loops let each point repel itself, from the distance `blur`. Take that away."""
+    total = float((sums[:, 0] - 1 / blur).sum()) / 2
+    return Repulsion(total, sums[:, 1:3], np.maximum(sums[:, 3] - 1 / (blur * blur * blur), 0))
 
 
 def _leaves(n: int, leaf: int) -> int:

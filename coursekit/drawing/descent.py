@@ -1,4 +1,4 @@
-"""Descending the energy of one part of a graph: exactly if it is small, and quickly if not."""
+"""Descending the energy of the parts of a graph: exactly if they are small, and quickly if not."""
 
 import math
 from dataclasses import dataclass
@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from coursekit.arrays import FloatArray
+from coursekit.arrays import FloatArray, IntArray
 from coursekit.budget import Budget
 from coursekit.drawing import cells, placing
 from coursekit.drawing.graphs import Mask, NumberedGraph, check_weights, coordinates
@@ -16,7 +16,9 @@ from coursekit.result import Reason, Result
 SMALL = 300  # the most vertices for which descent runs on J itself, until it stops falling
 SMALL_STEPS = 5_000
 LARGE_STEPS = 200
-FINE, ROUGH = 1e-15, 2e-5  # tolerances for a small graph, and for the small parts of a large one
+GROUPED = 500  # In a graph of more vertices, the parts of up to this many descend together.
+GROUP_STEPS = 120
+TOLERANCE = 1e-15
 
 MOMENTUM = 0.95
 LEARNING_RATE = 0.6  # as a share of the step that a vertex's own curvature calls for
@@ -70,12 +72,8 @@ def descend(
     pinned: Mask,
     steps: int | None,
     rng: np.random.Generator,
-    tolerance: float = FINE,
 ) -> Result[FloatArray]:
-    """Draw a part of a graph from the `given` points, which are NaN where there are none.
-
-    A small part stops once a step lowers J by less than the share `tolerance`.
-    """
+    """Draw a part of a graph from the `given` points, which are NaN where there are none."""
     small = len(graph) <= SMALL
     budget = Budget(
         "Drawing", steps=steps, seconds=None, default_steps=SMALL_STEPS if small else LARGE_STEPS
@@ -93,13 +91,43 @@ def descend(
             # A sound start keeps its own, and so takes the very path that SciPy alone would.
             sound = np.array_equal(points, given) and 0.01 < energy.unit < 100
             unit = 1.0 if sound else energy.unit
-            _by_lbfgs(graph, energy, points, pinned, unit, tolerance, budget, history)
+            _by_lbfgs(graph, energy, points, pinned, unit, budget, history)
         else:
             _by_momentum(graph, energy, points, pinned, rng, budget, history)
     taken = int(history.arrays()["step"].max(initial=0))
     settled = small and taken < budget.steps and budget.reason is not Reason.INTERRUPTED
     reason = Reason.SMALL_STEP if settled else budget.reason
     return Result(points, None, taken, reason, history.arrays())
+
+
+def descend_together(
+    parts: list[NumberedGraph],
+    energy: Energy,
+    given: FloatArray,
+    steps: int | None,
+    rng: np.random.Generator,
+) -> Result[FloatArray]:
+    """Draw many small parts in one descent, in which no part feels another.
+
+    `given` and the answer hold the points of one part after those of another. None is pinned.
+    """
+    budget = Budget("Drawing", steps=steps, seconds=None, default_steps=GROUP_STEPS)
+    sizes = np.array([len(part) for part in parts])
+    points, pinned, edges = given.copy(), np.zeros(len(given), dtype=bool), []
+    for part, stop in zip(parts, sizes.cumsum(), strict=True):
+        rows = slice(stop - len(part), stop)
+        edges.append(part.edges + rows.start)
+        if np.isnan(given[rows]).all():
+            points[rows] = energy.unit * placing.sketch(part, rng)
+        else:
+            points[rows] = _start(part, energy, given[rows], pinned[rows], rng)
+    graph = NumberedGraph(list(range(len(points))), np.concatenate(edges))
+    history = History("step", "cost")
+    if budget.steps == 0:
+        history.record(0, sum(map(energy.of, parts, np.split(points, sizes.cumsum()[:-1]))))
+    with budget:
+        _by_momentum(graph, energy, points, pinned, rng, budget, history, sizes)
+    return Result(points, None, budget.taken, budget.reason, history.arrays())
 
 
 def _start(
@@ -122,7 +150,7 @@ def _start(
     if len(points) <= SMALL:
         push = Energy(0, 1).of(graph, shape)
     else:
-        push = cells.estimate(shape, cells.cell_order(shape), _spacing(shape)).total
+        push = cells.estimate(shape, cells.cell_order(shape), _spacing(shape).item()).total
     best_size = energy.unit * math.cbrt(push / 2 / (_attraction(graph, shape)[0] or push))
     if len(points) <= SMALL and 0.01 < best_size / size < 100 and np.array_equal(points, given):
         return points
@@ -135,7 +163,6 @@ def _by_lbfgs(
     points: FloatArray,
     pinned: Mask,
     unit: float,
-    tolerance: float,
     budget: Budget,
     history: History,
 ) -> None:
@@ -161,7 +188,7 @@ def _by_lbfgs(
         limits = {
             "maxiter": budget.steps,
             "maxfun": 25 * budget.steps,
-            "ftol": tolerance,
+            "ftol": TOLERANCE,
             "gtol": 0,
         }
         start = points[free].ravel() / unit
@@ -183,18 +210,22 @@ def _by_momentum(
     rng: np.random.Generator,
     budget: Budget,
     history: History,
+    sizes: IntArray | None = None,
 ) -> None:
     """Move `points` towards a minimum of J, by Nesterov's descent on an estimate of its gradient.
 
     An estimate is too rough for a line search, which momentum does not need. The repulsion is
-    blurred at first, so that vertices can slide past each other, and sharp by the end.
+    blurred at first, so that vertices can slide past each other, and sharp by the end. With
+    `sizes`, the points come in runs of those lengths, and repel only within their own.
     """
     degree, free = np.diff(graph.incidence[0]), ~pinned
     here, velocity = points / energy.unit, np.zeros_like(points)  # as if both weights were 1
     try:
         for step, (_, spent) in enumerate(budget.rounds(longest=1)):
             if step % STEPS_PER_SORT == 0:
-                order, spacing = cells.cell_order(here), _spacing(here)
+                if sizes is None:
+                    order = cells.cell_order(here)
+                spacing = _spacing(here, sizes)
                 # Under a blur, vertices with the same neighbours would merge for good.
                 here = placing.shaken(here, pinned, LAST_BLUR, rng)
             fade = max(0.0, (spent - SHARPEN_FROM) / (1 - SHARPEN_FROM))
@@ -202,7 +233,10 @@ def _by_momentum(
             velocity *= MOMENTUM * (1 - fade * fade)
             ahead = here + velocity
             pull, pull_gradient = _attraction(graph, ahead)
-            push = cells.estimate(ahead, order, blur)
+            if sizes is None:
+                push = cells.estimate(ahead, order, blur.item())
+            else:
+                push = cells.within_groups(ahead, sizes, blur)
             rate = LEARNING_RATE * free / np.maximum(2 * degree + push.stiffness, 1)
             velocity -= rate[:, None] * (pull_gradient + push.gradient)
             here = here + velocity
@@ -227,6 +261,9 @@ def _repeats(points: FloatArray) -> int:
     return len(points) - len(set(zip(*points.T.tolist(), strict=True)))
 
 
-def _spacing(points: FloatArray) -> float:
-    """About how far apart the points would be if they were spread evenly."""
-    return 2.5 * math.sqrt(points.var(axis=0).sum() / len(points))
+def _spacing(points: FloatArray, sizes: IntArray | None = None) -> FloatArray:
+    """About how far apart the points of each run would be if they were spread evenly."""
+    sizes = np.array([len(points)]) if sizes is None else sizes
+    first = sizes.cumsum() - sizes
+    offsets = points - (np.add.reduceat(points, first) / sizes[:, None]).repeat(sizes, axis=0)
+    return 2.5 * np.sqrt(np.add.reduceat(offsets * offsets, first).sum(axis=1)) / sizes

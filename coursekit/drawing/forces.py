@@ -1,13 +1,15 @@
 """The energy of a drawing, J = a·Σ d² over edges + r·Σ 1/d over pairs, and its minimisation."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Iterator
+from itertools import groupby
 
 import networkx as nx
 import numpy as np
 
+from coursekit.arrays import IntArray
 from coursekit.drawing import placing
-from coursekit.drawing.descent import FINE, ROUGH, SMALL, Energy, descend
-from coursekit.drawing.graphs import NumberedGraph, Positions, PositionsLike
+from coursekit.drawing.descent import GROUPED, Energy, descend, descend_together
+from coursekit.drawing.graphs import Mask, NumberedGraph, Positions, PositionsLike
 from coursekit.result import Reason, Result
 
 MOST_VERTICES = 100_000
@@ -74,7 +76,7 @@ def force_directed(
         Vertices that stay where `start` puts them.
     steps
         The most steps for each component. By default, a graph of up to 300 vertices descends to a
-        local minimum, and a larger component takes 200 steps.
+        local minimum, and a larger one takes 200 steps, or 120 for its small components.
     seed
         The same seed gives the same drawing.
 
@@ -82,7 +84,8 @@ def force_directed(
     -------
     Result
         `x` is ``{vertex: (x, y)}`` and `cost` is its `energy`. `history` holds the ``step`` and
-        ``cost`` of the largest component, estimated where that has over 300 vertices.
+        ``cost`` of the largest component, with any that descend together with it. In a graph of
+        over 300 vertices that cost may be an estimate.
     """
     cost = Energy(attraction, repulsion)
     if attraction == 0 or repulsion == 0:
@@ -96,10 +99,12 @@ def force_directed(
     numbered, rng = NumberedGraph.of(graph), np.random.default_rng(seed)
     points, pinned = numbered.start_points(start, fixed)
 
-    tolerance = FINE if len(numbered) <= SMALL else ROUGH
     parts, runs = numbered.parts(pinned), []
-    for members, part in parts:
-        run = descend(part, cost, points[members], pinned[members], steps, rng, tolerance)
+    for members, part in _batches(parts, pinned):
+        if isinstance(part, list):
+            run = descend_together(part, cost, points[members], steps, rng)
+        else:
+            run = descend(part, cost, points[members], pinned[members], steps, rng)
         points[members] = run.x
         runs.append(run)
         if run.reason is Reason.INTERRUPTED:
@@ -116,3 +121,19 @@ def force_directed(
         next((reason for reason in worst_first if reason in reasons), Reason.EXACT),
         runs[0].history if runs else {"step": np.zeros(1, dtype=int), "cost": np.zeros(1)},
     )
+
+
+def _batches(
+    parts: list[tuple[IntArray, NumberedGraph]], pinned: Mask
+) -> Iterator[tuple[IntArray, NumberedGraph | list[NumberedGraph]]]:
+    """The parts in their order, with the small ones of a large graph gathered into a list."""
+
+    def in_group(each: tuple[IntArray, NumberedGraph]) -> bool:
+        return 2 < len(each[0]) <= GROUPED < len(pinned) and not pinned[each[0]].any()
+
+    for together, run in groupby(parts, in_group):
+        if together:
+            members, graphs = zip(*run, strict=True)
+            yield np.concatenate(members), list(graphs)
+        else:
+            yield from run

@@ -69,6 +69,16 @@ class NumberedGraph:
         breadth_first(*self.incidence[:2], sources, hops, np.empty(len(self), dtype=np.int64))
         return hops
 
+    def pivot_hops(self, source: int, count: int) -> NDArray[np.int32]:
+        """`hops` in a connected graph from `count` well-spread vertices, `source` the first."""
+        from coursekit.drawing.hop_loops import farthest_first
+
+        n = len(self)
+        hops, queue = np.full((count, n), -1, dtype=np.int32), np.empty(n, dtype=np.int64)
+        nearest = np.full(n, n, dtype=np.int32)
+        farthest_first(*self.incidence[:2], np.array([source]), hops, queue, nearest)
+        return hops
+
     def parts(self, pinned: Mask) -> list[tuple[IntArray, "NumberedGraph"]]:
         """The vertices and the subgraph of each part that can be moved as a whole.
 

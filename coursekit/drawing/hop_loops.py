@@ -1,4 +1,4 @@
-"""The compiled breadth-first search behind `NumberedGraph.hops`."""
+"""The compiled breadth-first searches behind `NumberedGraph.hops` and `pivot_hops`."""
 
 import numpy as np
 from numba import njit
@@ -29,3 +29,24 @@ def breadth_first(
                     hops[row, w] = hops[row, v] + 1
                     queue[tail] = w
                     tail += 1
+
+
+@njit("void(i8[::1], i8[::1], i8[::1], i4[:, ::1], i8[::1], i4[::1])", cache=True)
+def farthest_first(
+    first: IntArray,
+    neighbours: IntArray,
+    source: IntArray,
+    hops: NDArray[np.int32],
+    queue: IntArray,
+    nearest: NDArray[np.int32],
+) -> None:
+    """Fill `hops` from the one `source`, then each time from the vertex farthest from all so far.
+
+    `nearest` comes full of numbers above any count of hops.
+    """
+    for row in range(len(hops)):
+        breadth_first(first, neighbours, source, hops[row : row + 1], queue)
+        source[0] = 0
+        for v in range(len(nearest)):
+            nearest[v] = hops[row, v] if hops[row, v] < nearest[v] else nearest[v]
+            source[0] = v if nearest[v] > nearest[source[0]] else source[0]

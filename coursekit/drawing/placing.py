@@ -20,12 +20,7 @@ def sketch(graph: NumberedGraph, rng: np.random.Generator) -> FloatArray:
     n = len(graph)
     if n <= 2:
         return np.array([[0.0, 0.0], [1.0, 0.0]])[:n]
-    rows, nearest = [], np.full(n, n)
-    pivot = int(rng.integers(n))
-    for _ in range(min(n, PIVOTS)):
-        rows.append(graph.hops([pivot])[0])
-        nearest = np.minimum(nearest, rows[-1])
-        pivot = int(nearest.argmax())
+    rows = graph.pivot_hops(int(rng.integers(n)), min(n, PIVOTS))
     squares = np.square(rows, dtype=float)
     squares -= squares.mean(axis=0)
     squares -= squares.mean(axis=1, keepdims=True)
@@ -65,7 +60,11 @@ def complete(
         if here.any():
             drawn, centre = drawn - drawn[here].mean(), target.mean()
         if (target != target[:1]).any():
-            turn = np.exp(1j * np.angle(np.vdot(drawn[here], target - centre)))
+            offsets = target - centre
+            # Points in a line fit equally well both ways, and rounding must not choose.
+            if abs(drawn[here] @ offsets) > 1.001 * abs(np.vdot(drawn[here], offsets)):
+                drawn = drawn.conj()
+            turn = np.exp(1j * np.angle(np.vdot(drawn[here], offsets)))
             zoom = turn * np.std(target) / np.std(drawn[here])
         drawn = centre + zoom * drawn
         points[members] = np.column_stack([drawn.real, drawn.imag])

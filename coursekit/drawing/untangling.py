@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterable
 from importlib import import_module
+from time import perf_counter
 
 import networkx as nx
 import numpy as np
@@ -105,10 +106,14 @@ def untangle(
     cost = Tangle(numbered, stress, clearance, numbered.hops(range(n)))
     parts = numbered.parts(pinned)
     points = _start(numbered, parts, points, pinned, rng)
+    began = perf_counter()
     annealer = Annealer(cost, points, pinned, cooling.first)
-    if len(annealer.movable) == 0:
+    if budget.seconds:  # That scored the drawing, as the end may do three times. Keep time for it.
+        budget.seconds -= 3 * (perf_counter() - began)
+    if len(annealer.movable) == 0 or (budget.seconds is not None and budget.seconds <= 0):
+        reason = budget.reason if len(annealer.movable) else Reason.EXACT
         history = annealer.history.arrays()
-        return Result(numbered.positions(points), annealer.cost, 0, Reason.EXACT, history)
+        return Result(numbered.positions(points), annealer.cost, 0, reason, history)
     with budget:
         for count, spent in budget.rounds(longest=min(20_000, 100_000_000 // tests_per_step)):
             annealer.anneal(count, cooling.at(spent), rng)

@@ -102,6 +102,40 @@ def test_the_estimate_is_close_to_the_exact_repulsion(n):
         assert np.linalg.norm(estimate.gradient - exact) < 0.02 * np.linalg.norm(exact)
 
 
+def test_groups_repel_only_within_themselves():
+    sizes, blurs = np.array([3, 70, 32]), np.array([0.03, 0.5, 0.1])
+    points = 10 * np.random.default_rng(0).random((sizes.sum(), 2)) + 1e6
+    group = np.arange(3).repeat(sizes)
+    spans = points[None] - points[:, None]
+    repels = (group == group[:, None]) & ~np.eye(len(points), dtype=bool)
+    inverse = repels / np.sqrt((spans**2).sum(axis=2) + blurs[group] ** 2)
+    found = cells.within_groups(points, sizes, blurs)
+    assert found.total == pytest.approx(inverse.sum() / 2, rel=1e-4)
+    assert found.gradient == pytest.approx((spans * inverse[..., None] ** 3).sum(axis=1), abs=1e-3)
+
+
+@pytest.mark.parametrize("start", [None, "circle"])
+def test_many_small_components_each_end_near_their_own_minimum(start):
+    pieces = [nx.grid_2d_graph(9, 12), nx.cycle_graph(30), nx.star_graph(20), nx.path_graph(3)]
+    graph, weights = nx.disjoint_union_all(pieces * 4), {"attraction": 2, "repulsion": 50}
+    result = drawing.force_directed(
+        graph, start=start and nx.circular_layout(graph), seed=0, **weights
+    )
+    assert (result.steps, result.reason) == (120, Reason.OUT_OF_STEPS)
+    for part in map(graph.subgraph, nx.connected_components(graph)):
+        polished = drawing.force_directed(part, start=result.x, **weights)
+        assert drawing.energy(part, result.x, **weights) < 1.03 * polished.cost
+
+
+def test_no_steps_on_many_components_record_their_start():
+    graph = nx.disjoint_union_all([nx.cycle_graph(130)] * 4)
+    result = drawing.force_directed(graph, steps=0, seed=0)
+    parts = map(graph.subgraph, nx.connected_components(graph))
+    assert result.history["cost"] == pytest.approx(
+        [sum(drawing.energy(p, result.x) for p in parts)]
+    )
+
+
 def test_a_large_grid_unfolds():
     graph = nx.grid_2d_graph(30, 40)
     result = drawing.force_directed(graph, seed=0)
@@ -121,7 +155,7 @@ def test_a_large_drawing_is_near_a_minimum_and_keeps_twins_apart(graph, monkeypa
     assert pdist(as_array(quick.x)).min() > 0.05
 
 
-@pytest.mark.parametrize("n", [10, 400])
+@pytest.mark.parametrize("n", [10, 400, 498])
 def test_an_interrupt_returns_the_drawing_so_far(n, monkeypatch):
     def interrupt(budget, spent):
         if budget.taken == 3:

@@ -27,6 +27,7 @@ GRAPHS = {
     "pieces": PIECES,
     "directed, with repeats": nx.MultiDiGraph([(0, 1), (1, 0), (0, 1), (1, 2), (2, 2), (3, 2)]),
     "odd labels": nx.cycle_graph(["a", 1, (2, 3), frozenset("x"), 2.5, b"", math]),
+    "many pieces": nx.disjoint_union_all([PIECES] * 21),
     "large": nx.disjoint_union(nx.grid_2d_graph(16, 20), nx.path_graph(3)),
 }
 
@@ -87,6 +88,13 @@ def test_pins_stay_put_and_the_start_is_not_changed(layout, n, fixed):
     assert_sensible(graph, result)
     assert all(np.array_equal(result.x[v], kept[v]) for v in fixed)
     assert all(np.array_equal(start[v], kept[v]) for v in graph)
+
+
+@pytest.mark.parametrize("width", [7, -7])
+def test_the_sketch_is_mirrored_to_fit_the_pins(layout, width):
+    graph = nx.grid_2d_graph(8, 8)
+    corners = {(0, 0): (0, 0), (7, 0): (width, 0), (0, 7): (0, 7), (7, 7): (width, 7)}
+    assert drawing.crossings(graph, layout(graph, start=corners, fixed=corners, steps=0).x) == 0
 
 
 def test_two_pins_in_one_place_leave_the_rest_distinct(layout):

@@ -132,6 +132,26 @@ def test_a_budget_of_seconds():
     assert result.history["step"][-1] == result.steps
 
 
+@pytest.mark.parametrize("seconds", [3, 10, 50])
+def test_the_last_scorings_fit_into_the_seconds(seconds, monkeypatch):
+    now, score = [0.0], annealer.Tangle.of
+
+    def slow_score(tangle, points):
+        now[0] += 1
+        return score(tangle, points)
+
+    def clock():
+        now[0] += 0.01
+        return now[0]
+
+    monkeypatch.setattr(annealer.Tangle, "of", slow_score)
+    monkeypatch.setattr("coursekit.budget.perf_counter", clock)
+    monkeypatch.setattr("coursekit.drawing.untangling.perf_counter", clock)
+    result = drawing.untangle(nx.petersen_graph(), seconds=seconds, seed=0)
+    assert result.reason is Reason.OUT_OF_TIME
+    assert seconds - 3 < now[0] < 1.02 * seconds
+
+
 def test_an_interrupt_returns_the_best_so_far(monkeypatch):
     def interrupt(budget, spent):
         if spent >= 0.5:
