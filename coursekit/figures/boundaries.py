@@ -50,7 +50,7 @@ def legend(axes: Axes) -> None:
 def crosses(axes: Axes, points: FloatArray) -> Line2D:
     """Mark the examples that a classifier gets wrong."""
     return axes.plot(
-        *points.T, "x", ms=11, mew=1.3, color=style.ERROR, label="mistake", zorder=2.1
+        *points.T, "x", ms=11, mew=1.3, color=style.ERROR, label="mistake", zorder=1.9
     )[0]
 
 

@@ -126,7 +126,7 @@ def show(cities: Cities, tour: Tour | None = None, *, title: str = "", alt: str 
     return picture(figure, alt or f"A map of {len(cities):,} cities, {named}, {joined}.")
 
 
-def side_by_side(cities: Cities, tours: Mapping[str, Tour], alt: str) -> Picture:
+def side_by_side(cities: Cities, tours: Mapping[str, Tour]) -> Picture:
     """A map for each tour, under its title, with the leg back to the start dashed in red."""
     figure, row = style.panels(len(tours), height=4.2, sharey=True)
     for axes, (title, tour) in zip(row, tours.items(), strict=True):
@@ -135,4 +135,8 @@ def side_by_side(cities: Cities, tours: Mapping[str, Tour], alt: str) -> Picture
         chart.line(color=style.ERROR, ls="--").set_data(chart.route([tour[-1], tour[0]]))
         axes.set_title(title)
         axes.label_outer()
-    return picture(figure, alt)
+    routes = (
+        f"{title}, by {', '.join(str(cities.names[city]) for city in tour)}"
+        for title, tour in tours.items()
+    )
+    return picture(figure, f"Tours with their return legs dashed. {'. '.join(routes)}.")

@@ -153,7 +153,7 @@ def mark_shortest(axes: Axes, shortest: float) -> None:
     axes.axhline(shortest, color=style.BEST, lw=1.2, ls="-.", label="shortest")
 
 
-def spread(results: Mapping[str, Sequence[float]], shortest: float, alt: str) -> Picture:
+def spread(results: Mapping[str, Sequence[float]], shortest: float) -> Picture:
     """A row for each method: a dot for each run's length, and a bar at their median."""
     figure, axes = style.panels(width=9, height=1.3 + 0.55 * len(results))
     for row, lengths in enumerate(results.values()):
@@ -167,4 +167,8 @@ def spread(results: Mapping[str, Sequence[float]], shortest: float, alt: str) ->
         ylim=(len(results) - 0.5, -0.5), xlabel="length (km): one dot a run, a bar at the median"
     )
     axes.xaxis.set_major_formatter("{x:,.0f}")
-    return picture(figure, alt)
+    rows = (
+        f"{name}, from {min(lengths):,} to {max(lengths):,}, median {np.median(lengths):,.0f}"
+        for name, lengths in results.items()
+    )
+    return picture(figure, f"The lengths that each method's runs reach: {'; '.join(rows)}.")
