@@ -151,7 +151,7 @@ def spread(costs: Mapping[str, Sequence[float]]) -> Picture:
     for row, runs in enumerate(costs.values()):
         rows = row + np.linspace(-0.27, 0.27, len(runs))
         axes.plot(runs, rows, "o", ms=5, color=style.CANDIDATE)
-        axes.plot(np.median(runs), row, "|", color=style.INK, ms=34, mew=2, zorder=1)
+        axes.plot(np.median(runs), row, "|", color=style.INK, ms=42, mew=2, zorder=1)
         axes.axhline(row + 0.5, color=style.FAINT, lw=0.8)
     axes.set_yticks(range(len(costs)), list(costs))
     axes.set(ylim=(len(costs) - 0.5, -0.5), xlabel="cost: one dot a run, a bar at the median")
