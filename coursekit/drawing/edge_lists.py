@@ -166,8 +166,10 @@ def _end_columns(names: list[str], rows: Rows, wanted: Sequence[str] | None) -> 
         if len(found := [j for j in named if _plain(names[j]) in pair]) == 2:
             return found
     likely = [j for j, name in enumerate(names) if not OTHER_NAME.fullmatch(_plain(name))]
-    if len(names) <= 2 or len(likely) == 2:
-        return likely if len(likely) == 2 else (0, 1)
+    if len(likely) == 2:
+        return likely
+    if len(names) <= 2 and not {"weight", "label"} & set(map(_plain, names)):
+        return 0, 1
     values = [set(column) for column in zip(*rows.values(), strict=False)]
     text = [j for j, column in enumerate(values) if not all(map(NUMBER.fullmatch, column))]
     # The first two are the custom. Hold to it if the cells bear it out.

@@ -109,6 +109,8 @@ def test_particular_files(read, text, edges):
         ("0,Ada,Bo\n1,Bo,Cy\n", "not seem to be the first two columns"),
         ("Ada L -> Bo K\nCy M -> Di N\n", "put quotes around a name"),
         ("1: 2 3\n2: 1 3\n3: 1 2\n", "lists of neighbours"),
+        ("source,weight\nAda,1.5\nBo,2\n", "which two of the columns"),
+        ("Id,Label\n1,Ada\n2,Bo\n", "which two of the columns"),
         ("[(1, 2), (2, 3)]\n", "a Python list"),
     ],
 )
