@@ -19,6 +19,7 @@ class Reason(StrEnum):
     DIVERGED = "diverged"
     INTERRUPTED = "interrupted"
     EXACT = "solved exactly"
+    BUILT = "built without a search"
 
     def __repr__(self) -> str:
         return repr(self.value)
@@ -53,4 +54,4 @@ class Result(Generic[Candidate]):
     @property
     def converged(self) -> bool:
         """Whether the search stopped by its own rule, rather than by being cut off."""
-        return self.reason in (Reason.SMALL_STEP, Reason.EXACT)
+        return self.reason in (Reason.SMALL_STEP, Reason.EXACT, Reason.BUILT)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence, Sized
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Self
 
+from coursekit.exercises.advice import advice
 from coursekit.exercises.attempt import Attempt, attempt, failing_line
 from coursekit.exercises.source import has_blank, plain_source, reads_nothing
 from coursekit.exercises.values import agree, describe, is_blank, pattern, size
@@ -154,8 +155,8 @@ class Exercise(Task):
 
     def _judge(self, answer: Any) -> Verdict:
         if not callable(answer):
-            advice = "Pass the function itself, as in `check(f)`, rather than a call, `f(...)`."
-            return Verdict("not yet", f"You passed `{describe(answer)}`.", advice)
+            remedy = "Pass the function itself, as in `check(f)`, rather than a call, `f(...)`."
+            return Verdict("not yet", f"You passed `{describe(answer)}`.", remedy)
         tries = self._run(answer)
         if any(_is_stub(answer, tried) for tried in tries):
             return NOT_STARTED
@@ -203,7 +204,7 @@ class Exercise(Task):
                 f"your function raises {type(error).__name__}: {str(error)[:300].rstrip('. ')}."
             )
             line = failing_line(answer, error)
-            return raised, _error_advice(error, inside=bool(line)), line
+            return raised, advice(error, inside=bool(line)), line
         if self.judge is not None and tried.value is not None:
             judged = attempt(self.judge, (tried.value, *case), DRAWING_SECONDS)
             if complaint := judged.value or (judged.error and "That is not the form asked for."):
@@ -280,15 +281,3 @@ def _unchanged(after: Case, before: Case) -> bool:
 def _pattern(tries: Sequence[Attempt], wanted: Sequence[Any]) -> str:
     returned = [index for index, tried in enumerate(tries) if tried.error is None]
     return pattern([tries[i].value for i in returned], [wanted[i] for i in returned])
-
-
-def _error_advice(error: BaseException, *, inside: bool) -> str:
-    if isinstance(error, NameError):
-        return "A name is not defined: check its spelling, and run the cells above this one."
-    if isinstance(error, TypeError) and not inside:
-        return "Keep the parameters that the stub has, in the same order."
-    if isinstance(error, ValueError) and "truth value of an array" in str(error):
-        return "`if`, `max` and `min` decide about one number. For an array, see `np.maximum`."
-    if isinstance(error, TypeError) and ("bitwise_xor" in str(error) or "for ^" in str(error)):
-        return "In Python a power is written `**`, not `^`."
-    return f"The {type(error).__name__} stops it before it can answer."

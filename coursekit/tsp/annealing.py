@@ -69,7 +69,7 @@ def anneal(
     places, in_full = _distinct_places(cities)
     if found := tour_at_once(places):
         tour, proved = found
-        return _result(cities, in_full(tour), 0, Reason.EXACT if proved else Reason.OUT_OF_STEPS)
+        return _result(cities, in_full(tour), 0, Reason.EXACT if proved else Reason.BUILT)
 
     left = math.inf if seconds is None else max(0.0, seconds - (perf_counter() - begun))
     _load_compiled_code()  # The clock stops for this, and starts again with the time that is left.

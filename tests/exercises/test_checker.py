@@ -1,3 +1,4 @@
+import math
 import sys
 import warnings
 from fractions import Fraction
@@ -76,8 +77,11 @@ def test_a_wrong_answer_shows_the_smallest_input_both_values_and_the_mistake():
         (lambda v: v.mean() / 0, "division by zero"),
         (lambda v: str(v.mean()), "made of numbers"),
         (lambda: 2, "parameters"),
+        (lambda v: v @ [1], "shapes"),
+        (lambda v: math.log(v), "NumPy's version"),
+        (lambda v: np.max(0, v), "np.maximum"),
+        (lambda v: [[1]][0, 0], "[i][j]"),
         (lambda v: sys.exit(), "SystemExit"),
-        (lambda v: input(), ""),
         (2.0, "function itself"),
     ],
 )

@@ -98,7 +98,7 @@ def test_lines_take_no_steps_however_they_are_measured(rule, start, heading, as_
     table = tsp.distances(cities)
     result = tsp.anneal(tsp.from_matrix(table) if as_matrix else cities, steps=100)
     assert (result.cost, result.steps) == (approx(held_karp(table.tolist())), 0)
-    assert result.converged == (rule in (tsp.Rule.PLANE, tsp.Rule.GLOBE))
+    assert (result.reason == "solved exactly") == (rule in (tsp.Rule.PLANE, tsp.Rule.GLOBE))
 
 
 def test_a_matrix_of_ones_and_twos_is_not_taken_for_a_rounded_line():
