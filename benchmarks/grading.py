@@ -84,7 +84,6 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--students", type=int, default=100)
     parser.add_argument("--master", type=Path, default=min(MASTERS.glob("*.ipynb")))
-    parser.add_argument("--data", type=Path, help="not used: the class is generated")
     options = parser.parse_args()
     # nbgrader calls alembic by name, and the environment need not have been activated.
     os.environ["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"

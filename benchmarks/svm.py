@@ -4,7 +4,6 @@ Run it as ``python benchmarks/svm.py``. The peers keep their default tolerances.
 out at 100,000 overlapping rows, where it needs minutes: its time at 10,000 is already the longer.
 """
 
-import argparse
 import warnings
 from functools import partial
 
@@ -101,9 +100,6 @@ def milliseconds(seconds):
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data", help="unused: every input is generated or in scikit-learn")
-    parser.parse_args()
     warnings.simplefilter("ignore", ConvergenceWarning)
     print_table(
         ["Linear", "Size", "C", "svm.fit, ms", "LinearSVC, ms", "SVC, ms"]
