@@ -246,7 +246,10 @@ class Exercise(Task):
         return Verdict("right", f"{evidence} Here it is at work.", picture=drawn.value)
 
     def _inputs(self, answer: Function, case: Case) -> str:
-        names = list(inspect.signature(self.reference or answer).parameters)
+        try:
+            names = list(inspect.signature(self.reference or answer).parameters)
+        except ValueError:  # a compiled function may not say
+            names = []
         labels = [f"{name} = " for name in names] + [""] * len(case)
         shown = [f"`{label}{describe(value)}`" for label, value in zip(labels, case, strict=False)]
         return f"For {', '.join(shown)}," if shown else "When called,"
