@@ -12,9 +12,9 @@ from timing import print_table
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
-from nbformat.v4 import new_code_cell, new_notebook  # noqa: E402
+from nbformat.v4 import new_code_cell, new_notebook
 
-from scripts.refresh import run  # noqa: E402
+from scripts.refresh import run
 
 CODE = """
 import json, statistics, time

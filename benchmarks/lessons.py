@@ -16,10 +16,10 @@ from timing import print_table
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
-import nbformat  # noqa: E402
+import nbformat
 
-from coursekit.resources import LESSONS  # noqa: E402
-from scripts.refresh import run  # noqa: E402
+from coursekit.resources import LESSONS
+from scripts.refresh import run
 
 FINISH = """
 import json, resource, time

@@ -17,9 +17,9 @@ from timing import best_times, print_table
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
-from coursekit.lab import FIRST_LESSON  # noqa: E402
-from tests.installing import ROOT, checkout  # noqa: E402
-from tests.lessons import browser  # noqa: E402
+from coursekit.lab import FIRST_LESSON
+from tests.installing import ROOT, checkout
+from tests.lessons import browser
 
 MODULES = "exercises losses optimize regression svm tsp drawing data figures.lines"
 call = partial(subprocess.run, check=True, capture_output=True)

@@ -214,7 +214,7 @@ class Exercise(Task):
             mine, right = describe(tried.value, digits), describe(wanted, digits)
             return f"you return `{mine}` and the answer is `{right}`.", "", ""
         if self.keeps_inputs and not _unchanged(tried.arguments, case):
-            return "the value is right.", "But you change an argument: work on a copy.", ""
+            return "the value is right.", "You change an argument in place: work on a copy.", ""
         return None
 
     def _known_mistake(self, tries: Sequence[Attempt]) -> str:

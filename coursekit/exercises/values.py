@@ -103,7 +103,7 @@ def pattern(got: Sequence[Any], wanted: Sequence[Any]) -> str:
         if right is None:
             return ""
         if mine is None:
-            return "The answer should be made of numbers, and yours is not."
+            return "The answer should be made of real numbers, and yours is not."
         if right.ndim == 0 and mine.size != 1:
             return "The answer is one number and you give several: is a sum or a mean missing?"
         if right.size > 1 and mine.ndim == 0:

@@ -21,6 +21,7 @@ from coursekit.figures.controls import Choice
 from coursekit.figures.explorer import Explorer
 from coursekit.figures.graphs import counted
 from coursekit.figures.picture import Picture, picture
+from coursekit.figures.runs import draw_runs
 from coursekit.seating import Party, Plan
 
 TABLES_IN_A_ROW = 4
@@ -148,13 +149,7 @@ def swap_explorer(plan: Plan, party: Party) -> Explorer:
 def spread(costs: Mapping[str, Sequence[float]]) -> Picture:
     """The final cost of each run of each method."""
     figure, axes = style.panels(width=7, height=1 + 0.6 * len(costs))
-    for row, runs in enumerate(costs.values()):
-        rows = row + np.linspace(-0.27, 0.27, len(runs))
-        axes.plot(runs, rows, "o", ms=5, color=style.CANDIDATE)
-        axes.plot(np.median(runs), row, "|", color=style.INK, ms=42, mew=2, zorder=1)
-        axes.axhline(row + 0.5, color=style.FAINT, lw=0.8)
-    axes.set_yticks(range(len(costs)), list(costs))
-    axes.set(ylim=(len(costs) - 0.5, -0.5), xlabel="cost: one dot a run, a bar at the median")
+    draw_runs(axes, costs, "cost")
     medians = ", ".join(f"{name} {np.median(runs):.3g}" for name, runs in costs.items())
     return picture(figure, f"The costs that each method reaches. Their medians: {medians}.")
 

@@ -11,6 +11,7 @@ from coursekit.figures.controls import Choice, Player, Slider
 from coursekit.figures.explorer import Explorer
 from coursekit.figures.maps import Map, Tour
 from coursekit.figures.picture import Picture, picture
+from coursekit.figures.runs import draw_runs
 from coursekit.tsp import Cities
 
 Table = Sequence[Sequence[int]]
@@ -156,16 +157,9 @@ def mark_shortest(axes: Axes, shortest: float) -> None:
 def spread(results: Mapping[str, Sequence[float]], shortest: float) -> Picture:
     """A row for each method: a dot for each run's length, and a bar at their median."""
     figure, axes = style.panels(width=9, height=1.3 + 0.55 * len(results))
-    for row, lengths in enumerate(results.values()):
-        heights = row + np.linspace(-0.17, 0.17, len(lengths))
-        axes.plot(lengths, heights, "o", color=style.CANDIDATE, alpha=0.65, mew=0)
-        axes.plot(np.median(lengths), row, "|", color=style.INK, ms=24, mew=2)
+    draw_runs(axes, results, "length (km)")
     axes.axvline(shortest, color=style.BEST, lw=1.2, ls="-.")
     axes.text(shortest, 1.02, "shortest", transform=axes.get_xaxis_transform(), ha="center")
-    axes.set_yticks(range(len(results)), list(results))
-    axes.set(
-        ylim=(len(results) - 0.5, -0.5), xlabel="length (km): one dot a run, a bar at the median"
-    )
     axes.xaxis.set_major_formatter("{x:,.0f}")
     rows = (
         f"{name}, from {min(lengths):,} to {max(lengths):,}, median {np.median(lengths):,.0f}"

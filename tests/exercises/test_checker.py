@@ -75,7 +75,7 @@ def test_a_wrong_answer_shows_the_smallest_input_both_values_and_the_mistake():
         (lambda v: print(v.mean()), "`return`"),
         (lambda v: v / 2, "one number"),
         (lambda v: v.mean() / 0, "division by zero"),
-        (lambda v: str(v.mean()), "made of numbers"),
+        (lambda v: str(v.mean()), "made of real numbers"),
         (lambda: 2, "parameters"),
         (lambda v: v @ [1], "shapes"),
         (lambda v: math.log(v), "NumPy's version"),
