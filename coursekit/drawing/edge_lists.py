@@ -86,6 +86,8 @@ def _only_spaces_separate(lines: list[str]) -> bool:
 
 
 def _words(line: str) -> list[str]:
+    if '"' not in line and "(" not in line:
+        return line.split()
     return [word.strip('"') for word in re.findall(r'"[^"]*"|\([^)]*\)(?!\S)|\S+', line)]
 
 
@@ -190,7 +192,8 @@ def _bare_ends(rows: Rows) -> Sequence[int]:
         return 0, 2
     if len(values) > 2 and not values[0] & values[1]:
         again = (values[0] | values[1]) & set().union(*values[2:]) - {""}
-        if arrows or not all(map(NUMBER.fullmatch, again)):
+        tagged = values[0] in ({"e"}, {"a"}) and values[1] & values[2]  # as DIMACS marks an edge
+        if arrows or tagged or not all(map(NUMBER.fullmatch, again)):
             raise ValueError(
                 "an edge's ends do not seem to be the first two columns. Add a first line that "
                 "names the columns, with source and target for the ends, and put quotes around "
@@ -217,7 +220,7 @@ def _graph(rows: Rows, ends: Sequence[int]) -> nx.Graph:
     if words and words != labels and all(map(MISSING.fullmatch, words)):
         line, edge = next(each for each in zip(rows, edges, strict=True) if words & set(each[1]))
         raise ValueError(f"line {line}, {list(edge)}, lacks the number of one end.")
-    numbers = {label: Fraction(label) for label in labels - words}
+    numbers = {label: (int if label.isdigit() else Fraction)(label) for label in labels - words}
     whole = not words and all(number.denominator == 1 for number in numbers.values())
     vertex = {label: int(numbers[label]) if whole else normalize("NFC", label) for label in labels}
     return nx.Graph((vertex[u], vertex[v]) for u, v in edges)

@@ -106,6 +106,7 @@ def test_particular_files(read, text, edges):
     ("text", "message"),
     [
         ("Ada,knows,Bo\nBo,knows,Cy\n", "not seem to be the first two columns"),
+        ("e 1 2\ne 2 3\n", "not seem to be the first two columns"),
         ("0,Ada,Bo\n1,Bo,Cy\n", "not seem to be the first two columns"),
         ("Ada L -> Bo K\nCy M -> Di N\n", "put quotes around a name"),
         ("1: 2 3\n2: 1 3\n3: 1 2\n", "lists of neighbours"),
