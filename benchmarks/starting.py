@@ -49,8 +49,7 @@ def first_figure(folder: Path, coursekit: list) -> float:
     with browser.chromium() as page:
         started = perf_counter()
         with browser.serve(folder, [*coursekit, "lab", "--"]) as server:
-            browser.enter(page, server)
-            browser.open_lesson(page, FIRST_LESSON)
+            browser.open_lesson(page, server, FIRST_LESSON, by_default=True)
             browser.run_all(page)
             return perf_counter() - started
 

@@ -3,12 +3,14 @@
 import json
 import os
 import shutil
+import socket
 import subprocess
 import sys
 import time
 from contextlib import contextmanager
 from urllib.parse import urlsplit
 from urllib.request import ProxyHandler, build_opener
+from uuid import uuid4
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -32,7 +34,7 @@ def serve(home, command=(sys.executable, "-m", "coursekit", "lab", "--")):
     folders = {"JUPYTER_CONFIG_DIR": "config", "JUPYTER_DATA_DIR": "data"}
     environment = os.environ | {name: str(home / folder) for name, folder in folders.items()}
     environment["COURSEKIT_PROGRESS"] = "off"  # on a slow machine it would count as a fault
-    options = ["--no-browser", "--allow-root", "--expose-app-in-browser"]
+    options = ["--no-browser", "--allow-root", "--expose-app-in-browser", f"--port={_free_port()}"]
     options.append("--LabApp.extension_manager=readonly")  # the default asks a registry
     log = home / "server.log"
     with log.open("wb") as output:
@@ -45,14 +47,30 @@ def serve(home, command=(sys.executable, "-m", "coursekit", "lab", "--")):
         )
     try:
         deadline = time.monotonic() + PATIENCE / 1000
-        while b"is running at" not in log.read_bytes():
+        while not (record := _listening(home)):
             assert server.poll() is None and time.monotonic() < deadline, log.read_bytes().decode()
             time.sleep(0.1)
-        (record,) = (home / "data/runtime").glob("jpserver-*.json")
-        yield json.loads(record.read_bytes())
+        yield record
     finally:
         server.terminate()
         server.wait(60)
+
+
+def _listening(home):
+    """The record that the server writes of itself, once it also takes connections."""
+    try:
+        (file,) = (home / "data/runtime").glob("jpserver-*.json")
+        record = json.loads(file.read_bytes())
+        socket.create_connection(("localhost", record["port"])).close()
+    except (ValueError, OSError):
+        return None
+    return record
+
+
+def _free_port():
+    """Servers that start together would all choose 8888, and one would then fail to bind it."""
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
 
 
 def fetch(server, path):
@@ -71,6 +89,7 @@ def chromium():
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=program, args=["--disable-gpu"])
         page = browser.new_page(viewport={"width": 1366, "height": 768})
+        page.on("dialog", lambda dialog: dialog.accept())  # on leaving a lesson unsaved
         page.set_default_timeout(PATIENCE)
         expect.set_options(timeout=PATIENCE)
         page.route(
@@ -87,15 +106,15 @@ def command(page, name, **arguments):
     )
 
 
-def enter(page, server):
-    page.goto(f"{server['url']}?token={server['token']}")
+def open_lesson(page, server, name, *, by_default=False):
+    """Load a lesson in a new workspace, and wait for its kernel and for its prose to be typeset.
+
+    With `by_default`, ask for no lesson, and expect the server to open this one.
+    """
+    place = "" if by_default else f"lab/workspaces/{uuid4().hex}/tree/{name}"
+    page.goto(f"{server['url']}{place}?token={server['token']}")
     page.wait_for_selector(f"{NOTEBOOK} .jp-RenderedMarkdown h1")
     page.evaluate("async () => { await jupyterapp.restored }")
-
-
-def open_lesson(page, name):
-    """Show a lesson, and wait for its kernel and for all its prose to be typeset."""
-    command(page, "docmanager:open", path=name)
     page.wait_for_function(
         """name => {
             const panel = jupyterapp.shell.currentWidget
@@ -118,14 +137,14 @@ def run_all(page):
     expect(page.locator(f"{NOTEBOOK} .jp-InputPrompt", has_text="*")).to_have_count(0)
 
 
+def set_theme(page, theme):
+    command(page, "apputils:change-theme", theme=theme)
+    page.wait_for_selector(f'body[data-jp-theme-name="{theme}"]', state="attached")
+
+
 def close_lesson(page):
-    page.evaluate(
-        """async () => {
-            const panel = jupyterapp.shell.currentWidget
-            await panel.sessionContext.shutdown()
-            panel.dispose()
-        }"""
-    )
+    page.evaluate("async () => { await jupyterapp.serviceManager.sessions.shutdownAll() }")
+    page.goto("about:blank")
 
 
 def faults(page):

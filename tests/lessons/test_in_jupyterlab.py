@@ -1,5 +1,7 @@
 """The lessons as a learner meets them, in a browser."""
 
+from functools import partial
+
 import pytest
 from playwright.sync_api import expect
 
@@ -11,18 +13,20 @@ EXPLORER = f"{NOTEBOOK} .widget-vbox"
 
 
 @pytest.fixture(scope="module")
-def page(tmp_path_factory):
-    with browser.chromium() as page, browser.serve(tmp_path_factory.mktemp("lab")) as server:
-        browser.enter(page, server)
-        assert "Start here" in page.locator(f"{NOTEBOOK} h1").inner_text()
-        browser.open_lesson(page, PATHS[0].name)
-        browser.close_lesson(page)
+def page():
+    with browser.chromium() as page:
         yield page
 
 
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    with browser.serve(tmp_path_factory.mktemp("lab")) as server:
+        yield server
+
+
 @pytest.fixture
-def lesson(page):
-    yield lambda name: browser.open_lesson(page, name)
+def lesson(page, server):
+    yield partial(browser.open_lesson, page, server)
     browser.close_lesson(page)
 
 
@@ -50,7 +54,7 @@ def test_a_slider_moves_the_picture_and_a_mistake_is_named(page, lesson):
 
 
 def test_a_broken_formula_would_be_noticed(page, lesson):
-    lesson(PATHS[0].name)
+    lesson(PATHS[0].name, by_default=True)
     page.evaluate(
         "text => jupyterapp.shell.currentWidget.model.cells.get(0).sharedModel.setSource(text)",
         r"$\frac{1}$ and $\nonsense$",
@@ -62,9 +66,8 @@ def test_a_broken_formula_would_be_noticed(page, lesson):
 @pytest.mark.slow
 @pytest.mark.parametrize("path", PATHS, ids=lambda path: path.stem)
 def test_nothing_is_broken_or_clipped_before_or_after_run_all(page, lesson, path):
-    dark = PATHS.index(path) % 2
-    browser.command(page, "apputils:change-theme", theme=f"JupyterLab {['Light', 'Dark'][dark]}")
     lesson(path.name)
+    browser.set_theme(page, ["JupyterLab Light", "JupyterLab Dark"][PATHS.index(path) % 2])
     assert browser.faults(page) == []
     browser.run_all(page)
     expect(page.locator(f"{EXPLORER} img")).to_have_count(len(tagged(read(path), "explorer")))
