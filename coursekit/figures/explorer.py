@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from matplotlib.text import Text
 
 from coursekit.figures.controls import Control
-from coursekit.figures.picture import Picture, encode
+from coursekit.figures.picture import Picture, encode, page_size
 
 
 class Explorer:
@@ -73,7 +73,7 @@ class Explorer:
         for artist in self.moving:
             self.figure.draw_artist(artist)
         png = encode(self.figure, effort=1)
-        width, height = self._canvas.get_width_height()
+        width, height = page_size(self.figure)
         return Picture(png, self.alt, width, height, caption)
 
     def _redraw(self, change: object = None) -> None:

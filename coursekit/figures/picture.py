@@ -41,10 +41,15 @@ class Picture:
 
 def picture(figure: Figure, alt: str) -> Picture:
     """Draw `figure`. `alt` says what it shows, for a reader who cannot see it."""
-    width, height = figure.canvas.get_width_height()
+    width, height = page_size(figure)
     figure.set_dpi(figure.dpi * SHARPNESS)
     figure.canvas.draw()
     return Picture(encode(figure, effort=6), alt, width, height)
+
+
+def page_size(figure: Figure) -> tuple[int, int]:
+    """The figure's width and height. Some versions of matplotlib take 4.6 × 100 to be 459."""
+    return round(figure.bbox.width), round(figure.bbox.height)
 
 
 def encode(figure: Figure, *, effort: int) -> bytes:

@@ -64,8 +64,7 @@ def panels(
 
     Sizes are in hundreds of pixels on the page. One panel is 6 wide, and several share 9.
     """
-    # A hair more, or some versions of matplotlib round 4.6 × 100 down to 459 pixels.
-    size = ((width or (6 if columns == 1 else 9)) + 1e-9, height + 1e-9)
+    size = (width or (6 if columns == 1 else 9), height)
     figure = Figure(figsize=size, dpi=100, layout="constrained", facecolor="white")
     FigureCanvasAgg(figure)
     return figure, figure.subplots(rows, columns, **options)
