@@ -14,7 +14,8 @@ from tests.lessons.functions import defined_in
 from tests.lessons.saved import printed
 
 X, Y = penguins.standardised_bills()
-whitened = defined_in("10_kernels", rbf_kernel=rbf_kernel).whitened
+LESSON = defined_in("10_kernels", rbf_kernel=rbf_kernel, LogisticRegression=LogisticRegression)
+whitened, fit_logistic = LESSON.whitened, LESSON.fit_logistic
 
 
 @pytest.mark.parametrize(
@@ -68,7 +69,7 @@ def test_data_features_and_penalty_matter_more_than_the_algorithm(seed):
 
     def errors(features, C, size=1200):
         training = features[:size], odd[:size]
-        logistic = LogisticRegression(C=C, solver="newton-cholesky").fit(*training)
+        logistic = fit_logistic(*training, C)
         models = svm.fit(*training, C=C), logistic
         return np.array([np.mean(each.predict(features[1200:]) != odd[1200:]) for each in models])
 
