@@ -30,10 +30,19 @@ def lesson(page, server):
     browser.close_lesson(page)
 
 
-def type_and_run(page, old, new):
-    editor = page.locator(f"{NOTEBOOK} .cm-content", has_text=old)
-    editor.fill(new)
-    page.keyboard.press("Control+Enter")
+def answer_and_run(page, old, new):
+    """Rewrite the cell that holds `old`, and run it. A key press could reach another cell."""
+    page.evaluate(
+        """async ([old, text]) => {
+            const notebook = jupyterapp.shell.currentWidget.content
+            notebook.deselectAll()
+            notebook.activeCellIndex = notebook.widgets.findIndex(
+                cell => cell.model.sharedModel.getSource().includes(old))
+            notebook.activeCell.model.sharedModel.setSource(text)
+            await jupyterapp.commands.execute('notebook:run-cell')
+        }""",
+        [old, new],
+    )
 
 
 def test_a_slider_moves_the_picture_and_a_mistake_is_named(page, lesson):
@@ -46,7 +55,7 @@ def test_a_slider_moves_the_picture_and_a_mistake_is_named(page, lesson):
     assert explorer.locator("img").get_attribute("src") != before
 
     wrong = "exercises.cost.check(lambda t, x, y: np.mean((h(t, x) - y) ** 2))"
-    type_and_run(page, "def cost(theta", wrong)
+    answer_and_run(page, "def cost(theta", wrong)
     verdict = page.locator(f"{NOTEBOOK} .coursekit-note", has_text="Not yet")
     expect(verdict).to_contain_text("did you divide by m rather than 2m?")
     assert page.locator(f"{NOTEBOOK} mjx-container").count() > 20
