@@ -3,8 +3,9 @@
 import math
 import os
 from pathlib import Path
+from typing import TextIO
 
-from charset_normalizer import from_bytes
+from charset_normalizer import CharsetMatch, from_bytes
 
 
 def read_text(path: str | os.PathLike[str], *, encoding: str | None = None) -> str:
@@ -28,6 +29,20 @@ def read_text(path: str | os.PathLike[str], *, encoding: str | None = None) -> s
             return path.read_bytes().decode(encoding).removeprefix("\ufeff")
         except (UnicodeError, LookupError) as error:
             raise ValueError(f"{path.name} cannot be read as {encoding!r}: {error}.") from None
+    return str(_recognise(path))
+
+
+def open_text(path: Path, *, encoding: str | None = None) -> TextIO:
+    """Open a file that `read_text` could read, for a reader that need not hold all of its text.
+
+    Every line end comes as a newline. A UTF-8 byte-order mark is left in.
+    """
+    if encoding:
+        read_text(path, encoding=encoding)  # Refuse it now, and not halfway through.
+    return path.open(encoding=encoding or _recognise(path).encoding)
+
+
+def _recognise(path: Path) -> CharsetMatch:
     # Tables are too unlike prose to be judged by their letters: a short French one passes for
     # Chinese. With a sample of one character, the first encoding that fits every byte wins.
     match = from_bytes(
@@ -40,4 +55,4 @@ def read_text(path: str | os.PathLike[str], *, encoding: str | None = None) -> s
     ).best()
     if match is None:
         raise ValueError(f"{path.name} is not text in a known encoding. Save it again as UTF-8.")
-    return str(match)
+    return match

@@ -1,4 +1,4 @@
-"""Finding rows and cells in a block of text by array operations on its bytes.
+"""Finding rows and cells in a block of text by operations on all of its bytes at once.
 
 pandas pads a short row, reads 007 as 7 and 1,2,3 as 123, and lets a stray quote swallow rows.
 A `Block` shows where any of that would happen.
@@ -8,13 +8,14 @@ import re
 import unicodedata
 
 import numpy as np
-from numpy.typing import NDArray
 
 from coursekit.arrays import IntArray
+from coursekit.data.bits import Bits
 from coursekit.data.delimited import SPACES
 
-Mask = NDArray[np.bool_]
-NEWLINE, RETURN, SPACE, QUOTE, ZERO = b'\n\r "0'
+# First bytes of the accented Latin, Russian and Chinese letters. `tidy` leaves all of those alone.
+PLAIN_LETTERS = [(0xC3, 0xCB), (0xD0, 0xD1), (0xE4, 0xE9)]
+QUOTED_QUOTE = re.compile(rb'"[ "]+"')  # A row of such cells may hold text, with no ink to show it.
 
 
 class Irregular(Exception):
@@ -30,138 +31,154 @@ class Block:
         The rows, after one newline, so that every cell follows an edge.
     edges, breaks
         Which bytes end a cell, and which end a row. None that is inside quotes does.
-    lines
-        The line that each row starts on, counting from 0.
-    height, size
-        How many lines and bytes the text had.
+    height
+        How many lines the text had.
+    gaps
+        The lines, counting from 0, on which no row starts.
     mended
         Whether anything has been taken out: empty rows, spare spaces or odd line ends.
     """
 
-    def __init__(self, text: str, separator: str) -> None:
-        encoded = text.encode()
-        content = b"".join([b"\n", encoded, b"" if text.endswith("\n") else b"\n"])
-        if b"\0" in content:  # pandas would end a cell there.
+    def __init__(self, rows: bytes, separator: str) -> None:
+        if b"\0" in rows:  # pandas would end a cell there.
             raise Irregular
-        self.separator, self.size = separator, len(encoded)
-        self._cut(_single_spaced(content) if separator == SPACES else content)
+        content = b"".join([b"\n", rows, b"" if rows.endswith(b"\n") else b"\n"])
+        self.separator = separator
+        self._cut(content)
+        if separator == SPACES:
+            self._single_space()
+        self._check_quotes()
         self.mended = self.content is not content
-        self.height = int(np.count_nonzero(self.breaks)) - 1
-        self.lines = np.arange(self.height)
-        if self._multiline:
-            self.lines = np.flatnonzero(self.breaks[self.octets == NEWLINE])[:-1]
-            self.height = self.content.count(b"\n") - 1
+        self.height = len(self._newlines) - 1
+        self.gaps = self._newlines.before((self._newlines - self.breaks).places())
 
     def _cut(self, content: bytes) -> None:
         self.content, self.octets = content, np.frombuffer(content, np.uint8)
-        self.breaks = self.octets == NEWLINE
-        self.edges = self.octets == ord(self.separator)
-        self.edges |= self.breaks
-        self._multiline = False
-        if b'"' in content:
-            quotes = self.octets == QUOTE
-            quoted = _odd_so_far(quotes)
-            if (self.edges & quoted).any():
-                self._multiline = bool((self.breaks & quoted).any())
-                self.edges &= ~quoted
-                self.breaks &= self.edges
-                self._check_quotes(quotes, quoted)
-        if b"\r" in content and ((self.octets[:-1] == RETURN) & ~self.breaks[1:]).any():
+        self.breaks = self._newlines = Bits.where(self.octets == ord("\n"))
+        self._returns, self._quotes = self._find("\r"), self._find('"')
+        self.edges = self.breaks | self._find(self.separator)
+        self._quoted = self._quotes.spans() if self._quotes else self._quotes
+        self._hides_edges = bool(self.edges & self._quoted)
+        if self._hides_edges:
+            self.edges, self.breaks = self.edges - self._quoted, self.breaks - self._quoted
+        self._blanks = Bits.where(self.octets <= ord(" ")) - self.edges - self._returns
+        if b"\xa0" in content:  # A no-break space is the bytes C2 A0.
+            hard = Bits.where(self.octets == 0xC2) & (Bits.where(self.octets == 0xA0) << 1)
+            if hard and self.separator == SPACES:
+                raise Irregular
+            self._blanks |= hard | (hard >> 1)
+        if self._returns and self._returns - (self.breaks << 1):
             self._cut(content.replace(b"\r\n", b"\n").replace(b"\r", b"\n"))
 
-    def _check_quotes(self, quotes: Mask, quoted: Mask) -> None:
+    def _find(self, character: str) -> Bits:
+        if character.encode() in self.content:
+            return Bits.where(self.octets == ord(character))
+        return Bits(np.zeros_like(self.breaks.words))
+
+    def _between(self, low: int, high: int) -> Bits:
+        return Bits.where(self.octets - low <= high - low)
+
+    def _without(self, dropped: Bits) -> bytes:
+        return self.octets[~dropped.mask()[: len(self.octets)]].tobytes()
+
+    def _single_space(self) -> None:
+        if b"\t" in self.content:
+            self._cut(self.content.replace(b"\t", b" "))
+        spaces = self._find(" ")
+        if spare := spaces & ((spaces | self._newlines | self._returns) << 1):
+            self._cut(self._without(spare))
+        if indents := self._find(" ") & (self._newlines >> 1):
+            self._cut(self._without(indents))
+
+    def _check_quotes(self) -> None:
         """Pairing the quotes off is right if each pair is around a cell."""
-        border = self.edges | quotes
-        if b" " in self.content:
-            border[1:] |= self.edges[:-1] & (self.octets[1:] == SPACE)
-        if quoted[-1] or (quotes[1:] & quoted[1:] & ~border[:-1]).any():
+        if not self._hides_edges:
+            return
+        border = self.edges | self._quotes | (self._find(" ") & (self.edges >> 1))
+        if len(self._quotes) % 2 or (self._quotes & self._quoted) - (border >> 1):
             raise Irregular
-        if self._multiline:
-            border |= self.octets == RETURN
-            if (quotes[:-1] & ~quoted[:-1] & ~border[1:]).any():
-                raise Irregular
-
-    def is_full(self, width: int) -> bool:
-        """A quick proof that no row is empty or short, unless one after the first is too long."""
-        first = np.count_nonzero(self.edges[: self.breaks[1:].argmax() + 1])
-        if not 1 < first == width or np.count_nonzero(self.edges) - 1 != width * len(self.lines):
-            return False
-        faint = self.edges | (self.octets <= QUOTE)
-        return not (self.breaks[:-2] & faint[1:-1] & faint[2:]).any()
-
-    def widths(self) -> IntArray:
-        """How many cells each row has."""
-        return np.diff(np.flatnonzero(self.breaks[np.flatnonzero(self.edges)]))
+        closing = self._quotes - self._quoted
+        if self._newlines - self.breaks and closing - ((border | self._returns) << 1):
+            raise Irregular
 
     def drop_empty_rows(self) -> None:
         """Drop the rows with nothing in any cell."""
-        bounds = np.flatnonzero(self.breaks)
-        ink = (self.octets > SPACE) & (self.octets != QUOTE) & ~self.edges
-        filled = np.logical_or.reduceat(ink, bounds[:-1])
-        if filled.all():
+        faint = self.edges | self._blanks | self._quotes | self._returns
+        unproven = self.breaks >> 1
+        for _ in range(4):  # Most rows show something at once, which saves measuring them.
+            unproven &= faint
+            if not unproven:
+                return
+            if unproven & self.breaks:
+                break
+            unproven >>= 1
+        bounds = self.breaks.places()
+        empty = np.diff(faint.before(bounds)) == np.diff(bounds)
+        if not empty.any():
             return
-        kept = np.append(filled.repeat(np.diff(bounds)), True)
-        if re.search(rb'"[ "]+"', self.octets[~kept].tobytes()):  # A quote may be a cell's text.
+        turns = np.zeros(len(self.octets), bool)
+        turns[bounds[np.diff(empty, prepend=False, append=False)]] = True
+        dropped = Bits.where(turns).spans()
+        if self._quotes & dropped and QUOTED_QUOTE.search(self.octets[dropped.places()].tobytes()):
             raise Irregular
-        self.lines, self.mended = self.lines[filled], True
-        self._cut(self.octets[kept].tobytes())
+        self.gaps = np.union1d(self.gaps, self._newlines.before(bounds[:-1][empty]))
+        self.mended = True
+        self._cut(self._without(dropped))
+
+    def is_even(self, width: int) -> bool:
+        """A quick proof that each row has this many cells, unless one after the first has more.
+
+        pandas refuses such a row.
+        """
+        if len(self.edges) - 1 != width * (self.height - len(self.gaps)):
+            return False
+        ends = self.breaks << 1
+        return not ends or bool(self.edges.before(np.array([ends.first() + 1]))[0] == width)
+
+    def widths(self) -> IntArray:
+        """How many cells each row has."""
+        return np.diff(self.edges.before(self.breaks.places()))
+
+    def is_indented(self) -> bool:
+        """Whether a cell starts with a space, which pandas can be told to pass over."""
+        return bool(self._blanks & (self.edges >> 1))
 
     def is_padded(self) -> bool:
-        """Whether a cell may start or end with a space, a tab or a line break."""
-        blank = (self.octets <= SPACE) & ~self.edges
-        if b"\r" in self.content:
-            blank &= self.octets != RETURN
-        if not blank.any():
+        """Whether a cell may have a space, a tab or a line break at either end even then."""
+        if not self._blanks:
             return False
-        border = self.edges | (self.octets == QUOTE) | (self.octets == RETURN)
-        return bool((blank[1:-1] & (border[:-2] | border[2:])).any())
+        spaces = self._find(" ")
+        doubled = (self._quotes - self._quoted) & (self._quotes << 1)
+        border = self.edges | self._returns | (self._quotes - doubled - (doubled >> 1))
+        inner = self._blanks - (spaces & (self.edges >> 1))
+        return bool(inner & ((border >> 1) | (border << 1)) or (inner - spaces) & (spaces >> 1))
 
     def has_plain_letters(self) -> bool:
         """Whether every accented letter is in one piece, and every space an ordinary one."""
         if self.content.isascii():
             return True
-        foreign = self.octets > 127
-        foreign[:-1] |= foreign[1:]  # An accent may belong to the letter before it.
-        letters = self.octets[foreign].tobytes().decode()
+        rare = Bits.where(self.octets >= 0xC2)
+        for low, high in PLAIN_LETTERS:
+            rare -= self._between(low, high)
+            if not rare:
+                return True
+        for steps in (1, 2):  # A letter has up to four bytes, and so has the one that it may join.
+            rare |= (rare >> steps) | (rare << steps)
+        near = (rare | (rare << 1)).mask()[: len(self.octets)]
+        letters = self.octets[near].tobytes().decode(errors="ignore")
         return unicodedata.is_normalized("NFC", letters) and not re.search(r"[^\S\0- ]", letters)
 
-    def misread_columns(self, thousands: str | None) -> set[int]:
-        """The columns with a leading zero, or with a thousands mark out of place."""
-        octets = self.octets
-        digit = octets - ZERO < 10
-        opening = (octets <= QUOTE) | self.edges  # Spaces come before the quote mark.
-        if not thousands:
-            return self._columns(opening[:-2] & (octets[1:-1] == ZERO) & digit[2:])
-        marks = (octets == ord(thousands)) & ~self.edges
-        opening |= (octets == ord("-")) | (octets == ord("+"))
-        three = digit[:-2] & digit[1:-1] & digit[2:]
-        proper = np.zeros_like(marks)
-        proper[1:-4] = digit[:-5] & three[2:-1] & ~digit[5:]
-        proper[4:] &= ~(three[:-2] & digit[3:-1])
-        zeros = (opening & ~marks)[:-2] & (octets[1:-1] == ZERO) & (digit | marks)[2:]
-        return self._columns(zeros | (marks & ~proper)[1:-1])
-
-    def _columns(self, found: Mask) -> set[int]:
-        """The columns in which these bytes lie. `found` starts at the second byte."""
-        if not found.any():
-            return set()
-        edges = np.flatnonzero(self.edges)
-        cells = edges.searchsorted(np.flatnonzero(found), side="right") - 1
-        firsts = np.flatnonzero(self.breaks[edges])
-        columns = cells - firsts.repeat(np.diff(firsts, append=len(edges)))[cells]
-        return set(np.flatnonzero(np.bincount(columns)).tolist())
-
-
-def _odd_so_far(mask: Mask) -> Mask:
-    """``np.cumsum(mask) % 2 == 1``, worked out for eight places at a time."""
-    bits = np.packbits(mask)
-    for shift in (1, 2, 4):
-        bits ^= bits >> shift
-    bits[1:] ^= np.bitwise_xor.accumulate(bits[:-1] & 1) * 255
-    return np.unpackbits(bits, count=len(mask)).view(bool)
-
-
-def _single_spaced(content: bytes) -> bytes:
-    octets = np.frombuffer(content.replace(b"\t", b" "), np.uint8)
-    spare = np.append((octets[:-1] == SPACE) & (octets[1:] <= SPACE), False)
-    return octets[~spare].tobytes().replace(b"\n ", b"\n").replace(b"\r ", b"\r")
+    def misread_cells(self, thousands: str | None) -> IntArray:
+        """The cells, counted from 0, with a leading zero or with a thousands mark out of place."""
+        digits, zeros = self._between(ord("0"), ord("9")), self._find("0")
+        opening = self.edges | self._blanks | self._quotes
+        if thousands:
+            marks = self._find(thousands) - self.edges
+            opening = (opening | self._find("-") | self._find("+")) - marks
+            three = digits & (digits << 1) & (digits << 2)
+            four = three & (digits << 3)
+            proper = ((digits >> 1) - (four >> 4)) & ((three - four) << 1)
+            found = (zeros & (opening >> 1) & ((digits | marks) << 1)) | (marks - proper)
+        else:
+            found = zeros & (opening >> 1) & (digits << 1)
+        return self.edges.before(found.places()) - 1

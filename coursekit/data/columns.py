@@ -31,7 +31,7 @@ class Reading:
     @cached_property
     def sample(self) -> list[str]:
         """Up to 2,000 filled cells, evenly spread: enough to tell words from numbers."""
-        spread = self.column.values[:: len(self.column.values) // 1000 or 1]
+        spread = evenly(self.column.values)
         return ([cell for cell in spread if cell not in self._no_number] or self._filled)[:2000]
 
     @cached_property
@@ -39,8 +39,14 @@ class Reading:
         return MISSING_NUMBER | self.missing
 
     @cached_property
+    def _written(self) -> IntArray:
+        """The rows whose cell is not empty. In some long columns they are few."""
+        return np.flatnonzero(self.column.values.astype(bool))
+
+    @cached_property
     def _filled(self) -> list[str]:
-        return [cell for cell in self.column.values.tolist() if cell not in self._no_number]
+        absent = self._no_number
+        return [cell for cell in self.column.values[self._written].tolist() if cell not in absent]
 
     @cached_property
     def _joined(self) -> str:
@@ -52,13 +58,18 @@ class Reading:
         if self.verbatim:
             return False
         if not self.sample:
-            return not {"None", "null", "NULL"} & set(self.column.values) - self.missing
+            written = set(self.column.values[self._written])
+            return not {"None", "null", "NULL"} & written - self.missing
         if 2 * sum(map(is_number, self.sample)) < len(self.sample):
             return False
         sample = "\n".join(self.sample)
         if "." in sample or "," in sample:
             return True
-        return not IDENTIFIER.search(sample) and not IDENTIFIER.search(self._joined)
+        return not IDENTIFIER.search(sample) and not self.has_ids
+
+    @property
+    def has_ids(self) -> bool:
+        return bool(IDENTIFIER.search(self._joined))
 
     @cached_property
     def has_marks(self) -> bool:
@@ -129,13 +140,14 @@ class Reading:
         )
 
     def _numbers(self, mark: str) -> NDArray[Any]:
-        cells = self.column.values.tolist()
+        cells, absent = self.column.values, self._no_number
         if mark not in self.decimals:
             fits = NUMBER[mark].fullmatch
-            self._refuse([cell not in self._no_number and not fits(cell) for cell in cells], mark)
-        plain = "\n".join("nan" if cell in self._no_number else cell for cell in cells)
+            self._refuse([cell not in absent and not fits(cell) for cell in cells], mark)
+        plain = "\n".join("nan" if cell in absent else cell for cell in cells[self._written])
         plain = plain.translate(_plain(mark))
-        numbers = np.array(plain.split("\n"), dtype=float)
+        numbers = np.full(len(cells), np.nan)
+        numbers[self._written] = np.array(plain.split(), dtype=float)
         stand_ins = [
             float(c.translate(_plain("."))) for c in self.missing if NUMBER["."].fullmatch(c)
         ]
@@ -160,6 +172,11 @@ class Reading:
     def _first(self, chosen: list[bool]) -> tuple[str, str]:
         row = chosen.index(True)
         return f"line {self.lines[row]}, column {self.name!r}", self.column.values[row]
+
+
+def evenly(cells: Any) -> Any:
+    """1,000 to 2,000 of the cells, at even steps, or all of them if there are fewer."""
+    return cells[:: len(cells) // 1000 or 1]
 
 
 def _plain(mark: str) -> dict[int, int | None]:

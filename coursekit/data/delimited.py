@@ -1,40 +1,39 @@
 """Cutting CSV, TSV and their relatives into rows."""
 
 import csv
-import io
-import re
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass
 from itertools import chain, groupby, islice
+from typing import TextIO
 
 from coursekit.data.cells import Row, is_number, tidy
 from coursekit.data.layout import SAMPLE_ROWS
 
 SEPARATORS = "\t;|,"
 SPACES = " "  # As a separator it stands for any run of spaces.
-LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n|$)")
 
 
-def text_lines(text: str) -> Iterator[str]:
-    """The lines, with every kind of line end turned into a newline."""
-    start = 0
-    while start < len(text):  # A piece at a time, since StringIO copies all that it is given.
-        end = next(LINE.finditer(text, start + 20_000)).end()
-        yield from io.StringIO(text[start:end], newline=None)
-        start = end
+@dataclass(frozen=True)
+class Lines:
+    """An open file's lines, from the top each time. Skipped ones are empty, so none moves up."""
+
+    file: TextIO
+    skip: Collection[int] = ()
+
+    def __iter__(self) -> Iterator[str]:
+        self.file.seek(0)
+        first = self.file.readline().removeprefix("\ufeff")
+        for number, line in enumerate(chain([first], self.file), 1):
+            yield "\n" if number in self.skip else line
 
 
-def blank_out(text: str, skip: Collection[int]) -> str:
-    """Empty the lines with these numbers, so that the others keep theirs."""
-    return "".join("\n" if at in skip else line for at, line in enumerate(text_lines(text), 1))
-
-
-def split_rows(text: str, separator: str) -> Iterator[Row]:
+def split_rows(lines: Iterable[str], separator: str) -> Iterator[Row]:
     """The rows that are not empty. A quoted cell may run over several lines."""
     pending: list[str] = []
 
     def remembered() -> Iterator[str]:
-        for each in chain(text_lines(text), ["\n"]):  # A quote left open runs into the last.
+        for each in chain(lines, ["\n"]):  # A quote left open runs into the last.
             pending.append(" ".join(each.split()) + "\n" if separator == SPACES else each)
             yield pending[-1]
 
@@ -60,9 +59,9 @@ def split_rows(text: str, separator: str) -> Iterator[Row]:
         ) from error
 
 
-def find_separator(text: str) -> str:
+def find_separator(text: Iterable[str]) -> str:
     """The separator that cuts the first lines most evenly and, in a tie, into the most numbers."""
-    lines = list(islice(filter(str.strip, text_lines(text)), SAMPLE_ROWS))
+    lines = list(islice(filter(str.strip, text), SAMPLE_ROWS))
     merits = {each: _merit(lines, each) for each in SEPARATORS}
     best = max(merits, key=merits.__getitem__)
     if best == "," and _one_column_of_numbers(lines):

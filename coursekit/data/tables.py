@@ -6,20 +6,21 @@ import zipfile
 from collections.abc import Iterable, Sequence
 from numbers import Integral
 from pathlib import Path
-from typing import Any
+from typing import Any, TextIO
 
 import pandas as pd
 
 from coursekit.data.bulk import read_bulk
 from coursekit.data.cells import Grid, Row
 from coursekit.data.columns import Reading
-from coursekit.data.delimited import blank_out, find_separator, split_rows
+from coursekit.data.delimited import Lines, find_separator, split_rows
 from coursekit.data.layout import find_layout
-from coursekit.text import read_text
+from coursekit.text import open_text
 
 MAX_BYTES = 500_000_000
 BULK_BYTES = 50_000
 ZIP, OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+SEPARATOR_HINT = re.compile(r'(?i)"?sep=([ -~\t])"?\n')  # A first line meant for Excel
 TOTAL = re.compile(r"(?i)((grand )?totals?|sum|mean|average|summe|gesamt|totale|totaal|итого):?")
 
 Name = str | int
@@ -80,15 +81,15 @@ def read_table(
     skip = set(_listed(skip))
     _check_arguments(header, separator, decimal, skip)
     absent = frozenset(str(cell).strip() for cell in _listed(missing))
-    content = None if _is_workbook(path) else read_text(path, encoding=encoding)
+    file = None if _is_workbook(path) else open_text(path, encoding=encoding)
     try:
-        if content is None:
+        if file is None:
             from coursekit.data.workbook import read_workbook  # openpyxl is slow to import.
 
             grid = read_workbook(path.read_bytes(), sheet, header, skip)
         else:
-            saved = None if encoding else path
-            grid = _read_delimited(content, saved, separator, header, skip, text, decimal, absent)
+            with file:
+                grid = _read_delimited(file, separator, header, skip, text, decimal, absent)
         table = _typed_table(grid, columns, text, decimal, absent)
     except ValueError as error:
         raise ValueError(f"{path.name}: {error}") from None
@@ -139,8 +140,7 @@ def _is_workbook(path: Path) -> bool:
 
 
 def _read_delimited(
-    content: str,
-    saved: Path | None,
+    file: TextIO,
     separator: str | None,
     header: bool | int | None,
     skip: set[int],
@@ -148,16 +148,16 @@ def _read_delimited(
     decimal: str | None,
     missing: frozenset[str],
 ) -> Grid:
-    if declared := re.match(r'(?i)"?sep=([ -~\t])"?[\r\n]', content):  # A hint meant for Excel
+    if declared := SEPARATOR_HINT.match(next(iter(Lines(file)))):
         separator, skip = separator or declared[1], skip | {1}
-    if skip:
-        content = blank_out(content, skip)
-    separator = separator or find_separator(content)
-    layout = find_layout(split_rows(content, separator), header)
-    if len(content) < BULK_BYTES or not any(layout.body(split_rows(content, separator))):
-        return layout.grid(split_rows(content, separator), separator)
+    lines = Lines(file, skip)
+    separator = separator or find_separator(lines)
+    layout = find_layout(split_rows(lines, separator), header)
+    small = os.path.getsize(file.name) < BULK_BYTES
+    if small or not any(layout.body(split_rows(lines, separator))):
+        return layout.grid(split_rows(lines, separator), separator)
     as_text = _kept_as_text(text, _names(layout.header, layout.most))
-    return read_bulk(content, None if skip else saved, separator, layout, as_text, decimal, missing)
+    return read_bulk(lines, separator, layout, as_text, decimal, missing)
 
 
 def _typed_table(
@@ -201,7 +201,7 @@ def _names(header: Row | None, count: int) -> list[Name]:
 def _is_margin(grid: Grid, j: int) -> bool:
     """Whether a column has neither a name nor a value."""
     named = grid.header is not None and grid.header.cells[j]
-    return not named and not grid.columns[j].is_typed and not any(grid.columns[j].values)
+    return not named and not grid.columns[j].is_typed and not grid.columns[j].values.any()
 
 
 def _kept_as_text(text: bool | Sequence[Name], names: list[Name]) -> set[int]:

@@ -1,5 +1,6 @@
 """The fast route must agree with the plain one, however late in the file a surprise comes."""
 
+import unicodedata
 from unittest import mock
 
 import numpy as np
@@ -8,7 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from coursekit.data import blocks, bulk, read_table, tables
+from coursekit.data import blocks, body, bulk, read_table, tables
 
 USUAL = [
     ["1", "25"],
@@ -26,6 +27,7 @@ USUAL = [
 SURPRISES = [
     *[' "a,b"', " 7", " 07", "e\u0301", "\u00a0x", '" x "', '""', '""""', '"a\r\nb"', "a\0b"],
     *['"12,34"', '"1234,567"', '"0,123"', '"1,2345"', '",123"', "1.23,4", "1'23", 'a "b,c"'],
+    *["\u00a0", " \tx", '"a ""b"" c"', '"" x', "\u0418\u0306", "e\u0316\u0301", "\u1100\u1161"],
     *["", " ", "NA", " NA ", "null", "007", '"08"', "0", "-4", "1.234", "1,234", "2.5", "2,5"],
     *[
         "1 234",
@@ -42,10 +44,10 @@ SURPRISES = [
 ]
 
 
-def outcome(path, bulk_bytes):
+def outcome(path, bulk_bytes, **options):
     with mock.patch.object(tables, "BULK_BYTES", bulk_bytes):
         try:
-            return read_table(path, line_numbers=True)
+            return read_table(path, line_numbers=True, **options)
         except ValueError as error:
             return str(error)
 
@@ -53,7 +55,7 @@ def outcome(path, bulk_bytes):
 @st.composite
 def files(draw):
     separator = draw(st.sampled_from(",;\t "))
-    kinds = draw(st.lists(st.sampled_from(USUAL), min_size=2, max_size=3))
+    kinds = draw(st.lists(st.sampled_from(USUAL), min_size=1, max_size=3))
     rows = [[kind[i % 2] for kind in kinds] for i in range(12)]
     for _ in range(draw(st.integers(0, 2))):
         row = draw(st.sampled_from(rows))
@@ -70,12 +72,12 @@ def files(draw):
 
 
 @settings(max_examples=200)
-@given(files())
-def test_both_routes_agree(tmp_path_factory, content):
+@given(files(), st.sampled_from([16, 70, 1000]), st.sets(st.integers(1, 16), max_size=2))
+def test_both_routes_agree(tmp_path_factory, content, block, skip):
     path = tmp_path_factory.getbasetemp() / "generated.csv"
     path.write_bytes(content)
-    with mock.patch.multiple(bulk, HEAD_ROWS=5, BLOCK=16):
-        plain, fast = outcome(path, 10**9), outcome(path, 0)
+    with mock.patch.object(bulk, "HEAD_ROWS", 5), mock.patch.object(body, "BLOCK", block):
+        plain, fast = outcome(path, 10**9, skip=skip), outcome(path, 0, skip=skip)
     if isinstance(plain, str) or isinstance(fast, str):
         assert str(plain) == str(fast)
     else:
@@ -109,23 +111,18 @@ def test_an_awkward_table_stays_on_the_fast_route(tmp_path, encoding):
     rows = 'Zoë;007;1.234,05;"a;""b""\r\nc"\r\n;;;\r\nNA;010;-7;plain\r\n' * 5_000
     (tmp_path / "long.csv").write_bytes(f"Title\r\n\r\nname;id;v;note\r\n{rows}".encode(encoding))
     with (
-        mock.patch.object(bulk, "BLOCK", 10_000),
-        mock.patch.object(bulk, "_read", wraps=bulk._read) as parse,
+        mock.patch.object(body, "BLOCK", 10_000),
+        mock.patch.object(bulk, "_parse", wraps=bulk._parse) as parse,
         mock.patch.object(bulk, "split_rows", wraps=bulk.split_rows) as careful,
     ):
         table = read_table(tmp_path / "long.csv", line_numbers=True)
-    assert (parse.call_count, careful.call_count) == (1, 1)  # Once each: the file, and its head
+    assert (parse.call_count, careful.call_count) == (1, 2)  # Only the sample is split by hand.
     assert parse.call_args.args[-1].types == {0: str, 1: str, 2: float, 3: str}
     assert table.tail(2).fillna("-").to_dict("split") == {
         "index": [20_000, 20_003],
         "columns": ["name", "id", "v", "note"],
         "data": [["Zoë", "007", 1234.05, 'a;"b"\nc'], ["-", "010", -7, "plain"]],
     }
-
-
-@given(st.lists(st.booleans(), min_size=1))
-def test_parity_by_bits_is_parity_by_sums(mask):
-    assert (blocks._odd_so_far(np.array(mask)) == np.cumsum(mask) % 2).all()
 
 
 def test_one_late_leading_zero_keeps_the_ids_as_text(tmp_path):
@@ -138,3 +135,72 @@ def test_a_quoted_separator_does_not_hide_a_short_row(tmp_path):
     (tmp_path / "long.csv").write_bytes(b'k,v\n"a,b",1\n' + b"c,2\n" * 20_000 + b"d\n")
     with pytest.raises(ValueError, match="line 20003 has 1 cell"):
         read_table(tmp_path / "long.csv")
+
+
+@pytest.fixture
+def small_blocks(monkeypatch):
+    monkeypatch.setattr(body, "BLOCK", 10_000)
+
+
+def test_a_long_row_does_not_hide_a_short_one(tmp_path, small_blocks):
+    rows = b"a,1\n" * 10_000
+    (tmp_path / "long.csv").write_bytes(b"k,v\n" + rows + b"b\nc,2,\n" + rows + b"d,3,\n")
+    with pytest.raises(ValueError, match="line 10002 has 1 cell"):
+        read_table(tmp_path / "long.csv")
+
+
+def test_a_row_of_no_break_spaces_is_empty(tmp_path):
+    (tmp_path / "long.csv").write_bytes(("k,v\n" + "a,1\n" * 20_000 + "\xa0,\xa0\n").encode())
+    assert read_table(tmp_path / "long.csv").shape == (20_000, 2)
+
+
+def test_columns_that_start_late_are_typed_in_one_parse(tmp_path, small_blocks):
+    content = "n;x;word\n" + "1;;\n" * 1_000 + "2;0,5;late\n" * 10_000
+    (tmp_path / "long.csv").write_bytes(content.encode())
+    with mock.patch.object(bulk, "_parse", wraps=bulk._parse) as parse:
+        table = read_table(tmp_path / "long.csv")
+    assert parse.call_count == 1
+    assert parse.call_args.args[-1].types == {0: float, 1: float, 2: str}
+    assert table.iloc[-1].tolist() == [2, 0.5, "late"]
+    assert table.count().tolist() == [11_000, 10_000, 10_000]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_lines_are_skipped_all_through_a_file(tmp_path, small_blocks, encoding, end):
+    skip = {2, 3, 4_000, 4_001, 9_999, 20_000}
+    lines = ["note" if line in skip else f"{line},é" for line in range(2, 20_001)]
+    (tmp_path / "long.csv").write_bytes(end.join(["n,k", *lines]).encode(encoding))
+    table = read_table(tmp_path / "long.csv", skip=skip, line_numbers=True)
+    assert table["n"].tolist() == table.index.tolist() == sorted(set(range(2, 20_001)) - skip)
+
+
+def test_a_windows_file_whose_only_accent_is_in_its_last_row(tmp_path):
+    content = "k,v\n" + f"{'a' * 98},1\n" * 120_000 + "Zoë,2\n"
+    (tmp_path / "long.csv").write_bytes(content.encode("cp1252"))
+    assert read_table(tmp_path / "long.csv").iloc[-1].tolist() == ["Zoë", 2]
+
+
+def test_the_parsers_own_threads_keep_every_row_and_value(tmp_path):
+    random = np.random.default_rng(0)
+    rows = pd.DataFrame(
+        {
+            "id": [f"{n:06}" for n in range(5_000)],
+            "n": random.integers(-500, 500, 5_000),
+            "x": random.normal(size=5_000).round(6),
+            "note": random.choice(["plain", "a, b", 'said "no"', "Łódź"], 5_000),
+        }
+    )
+    table = pd.concat([rows] * 50, ignore_index=True)  # 7 MB: pandas splits files of over 5.
+    table.to_csv(tmp_path / "long.csv", index=False, encoding="utf-8-sig", lineterminator="\r\n")
+    pd.testing.assert_frame_equal(read_table(tmp_path / "long.csv"), table)
+
+
+def test_letters_taken_for_plain_are_so_by_the_unicode_tables():
+    letters = [chr(code) for code in range(0x80, 0xD800)]
+    plain = {c for c in letters for a, b in blocks.PLAIN_LETTERS if a <= c.encode()[0] <= b}
+    assert {"é", "Ж", "東"} <= plain
+    joiners = {part for c in letters for part in unicodedata.normalize("NFD", c)[1:]}
+    assert not plain & joiners
+    assert not any(c.isspace() or unicodedata.combining(c) for c in plain)
+    assert all(unicodedata.is_normalized("NFC", c) for c in plain)
