@@ -15,7 +15,7 @@ from coursekit.data.delimited import SPACES
 
 # First bytes of the accented Latin, Russian and Chinese letters. `tidy` leaves all of those alone.
 PLAIN_LETTERS = [(0xC3, 0xCB), (0xD0, 0xD1), (0xE4, 0xE9)]
-QUOTED_QUOTE = re.compile(rb'"[ "]+"')  # A row of such cells may hold text, with no ink to show it.
+QUOTED_QUOTE = re.compile(rb'"[ "]+"')  # It looks like an empty cell, but its text may be a quote.
 
 
 class Irregular(Exception):
@@ -36,7 +36,7 @@ class Block:
     gaps
         The lines, counting from 0, on which no row starts.
     mended
-        Whether anything has been taken out: empty rows, spare spaces or odd line ends.
+        Whether anything has been taken out: empty rows, spare spaces or lone carriage returns.
     """
 
     def __init__(self, rows: bytes, separator: str) -> None:
@@ -51,6 +51,11 @@ class Block:
         self.mended = self.content is not content
         self.height = len(self._newlines) - 1
         self.gaps = self._newlines.before((self._newlines - self.breaks).places())
+        self._drop_empty_rows()
+        # pandas passes over blank lines by itself. They end no row, and no cell.
+        blank = self.breaks & ((self.breaks | (self._returns & (self.breaks >> 1))) >> 1)
+        self._row_ends, self._cell_ends = self.breaks - blank, self.edges - blank
+        self.gaps = np.append(self.gaps, self._newlines.before(blank.places()) - 1)
 
     def _cut(self, content: bytes) -> None:
         self.content, self.octets = content, np.frombuffer(content, np.uint8)
@@ -101,10 +106,10 @@ class Block:
         if self._newlines - self.breaks and closing - ((border | self._returns) << 1):
             raise Irregular
 
-    def drop_empty_rows(self) -> None:
-        """Drop the rows with nothing in any cell."""
+    def _drop_empty_rows(self) -> None:
+        """Drop the rows with nothing in any cell, unless all of those are blank lines."""
         faint = self.edges | self._blanks | self._quotes | self._returns
-        unproven = self.breaks >> 1
+        unproven = (self.breaks >> 1) - self.breaks - self._returns
         for _ in range(4):  # Most rows show something at once, which saves measuring them.
             unproven &= faint
             if not unproven:
@@ -130,14 +135,14 @@ class Block:
 
         pandas refuses such a row.
         """
-        if len(self.edges) - 1 != width * (self.height - len(self.gaps)):
+        if len(self._cell_ends) - 1 != width * (self.height - len(self.gaps)):
             return False
-        ends = self.breaks << 1
-        return not ends or bool(self.edges.before(np.array([ends.first() + 1]))[0] == width)
+        ends = self._row_ends << 1
+        return not ends or bool(self._cell_ends.before(np.array([ends.first() + 1]))[0] == width)
 
     def widths(self) -> IntArray:
         """How many cells each row has."""
-        return np.diff(self.edges.before(self.breaks.places()))
+        return np.diff(self._cell_ends.before(self._row_ends.places()))
 
     def is_indented(self) -> bool:
         """Whether a cell starts with a space, which pandas can be told to pass over."""
@@ -181,4 +186,4 @@ class Block:
             found = (zeros & (opening >> 1) & ((digits | marks) << 1)) | (marks - proper)
         else:
             found = zeros & (opening >> 1) & (digits << 1)
-        return self.edges.before(found.places()) - 1
+        return self._cell_ends.before(found.places()) - 1

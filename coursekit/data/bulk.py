@@ -113,7 +113,6 @@ def _parse(body: Body, surveys: list[Survey], layout: Layout, plan: Plan) -> lis
             thousands=plan.thousands,
             na_values={j: list(plan.missing[j]) for j in plan.types},
             keep_default_na=False,
-            skip_blank_lines=False,
             skipinitialspace=any(each.indented for each in surveys),
         )
     if len(parsed) != sum(each.rows for each in surveys):

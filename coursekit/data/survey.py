@@ -44,7 +44,6 @@ def survey(body: Body, spans: Sequence[range], layout: Layout, plan: Plan) -> li
 
 def _survey(body: Body, layout: Layout, plan: Plan, span: range, *, quick: bool) -> Survey:
     block = Block(body.read(span), plan.separator)
-    block.drop_empty_rows()
     width = layout.most
     misread = block.misread_cells(plan.thousands) if plan.fragile else np.arange(0)
     if quick and block.is_even(width):

@@ -204,3 +204,14 @@ def test_letters_taken_for_plain_are_so_by_the_unicode_tables():
     assert not plain & joiners
     assert not any(c.isspace() or unicodedata.combining(c) for c in plain)
     assert all(unicodedata.is_normalized("NFC", c) for c in plain)
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n"])
+def test_blank_lines_need_no_copy_and_keep_their_numbers(tmp_path, small_blocks, end):
+    content = "n,zip\n" + "1,90210\n\n" * 10_000 + "\n2,02134\n\n"
+    (tmp_path / "long.csv").write_bytes(content.replace("\n", end).encode())
+    with mock.patch.object(bulk, "_parse", wraps=bulk._parse) as parse:
+        table = read_table(tmp_path / "long.csv", line_numbers=True)
+    assert parse.call_args.args[0].path == tmp_path / "long.csv"
+    assert table.index.tolist() == [*range(2, 20_001, 2), 20_003]
+    assert table.iloc[-1].tolist() == [2, "02134"]
