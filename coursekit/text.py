@@ -1,5 +1,6 @@
 """The one place where a user's bytes become text."""
 
+import io
 import math
 import os
 from pathlib import Path
@@ -33,13 +34,13 @@ def read_text(path: str | os.PathLike[str], *, encoding: str | None = None) -> s
 
 
 def open_text(path: Path, *, encoding: str | None = None) -> TextIO:
-    """Open a file that `read_text` could read, for a reader that need not hold all of its text.
+    """Open a file that `read_text` could read, to go through it a piece at a time.
 
     Every line end comes as a newline. A UTF-8 byte-order mark is left in.
     """
-    if encoding:
-        read_text(path, encoding=encoding)  # Refuse it now, and not halfway through.
-    return path.open(encoding=encoding or _recognise(path).encoding)
+    if encoding:  # Decoded now, so that a wrong name is not found out halfway through.
+        return io.TextIOWrapper(io.BytesIO(read_text(path, encoding=encoding).encode()), "utf-8")
+    return path.open(encoding=_recognise(path).encoding)
 
 
 def _recognise(path: Path) -> CharsetMatch:

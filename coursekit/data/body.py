@@ -49,8 +49,8 @@ def find_body(lines: Lines, first: int, spare: Path) -> Body:
     file = lines.file
     next(islice(lines, first, None), None)  # Then `newlines` holds the line ends met on the way.
     old_mac = "\r" in (file.newlines if isinstance(file.newlines, tuple) else [file.newlines])
-    utf8 = codecs.lookup(file.encoding).name in ("utf-8", "utf-8-sig")
-    if old_mac or not utf8 or max(lines.skip, default=0) >= first:
+    on_disk = hasattr(file, "name") and codecs.lookup(file.encoding).name == "utf-8"
+    if old_mac or not on_disk or max(lines.skip, default=0) >= first:
         return write_body(spare, (piece.encode() for piece in _pieces(lines, first)))
     with open(file.name, "rb") as saved:
         above = tuple(islice(saved, first - 1))

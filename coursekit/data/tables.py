@@ -153,7 +153,7 @@ def _read_delimited(
     lines = Lines(file, skip)
     separator = separator or find_separator(lines)
     layout = find_layout(split_rows(lines, separator), header)
-    small = os.path.getsize(file.name) < BULK_BYTES
+    small = file.seek(0, os.SEEK_END) < BULK_BYTES
     if small or not any(layout.body(split_rows(lines, separator))):
         return layout.grid(split_rows(lines, separator), separator)
     as_text = _kept_as_text(text, _names(layout.header, layout.most))

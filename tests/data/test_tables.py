@@ -68,6 +68,7 @@ def test_utf16_with_no_mark_must_be_named(read):
     with pytest.raises(ValueError, match="line 1 holds a NUL.*encoding='utf-16-le'"):
         read(CLEAN, "utf-16-le")
     assert read(CLEAN, "utf-16-le", encoding="utf-16-le") == HEIGHTS
+    assert read(CLEAN, "utf-16-le", encoding="utf-16") == HEIGHTS
 
 
 @pytest.mark.parametrize(
