@@ -35,6 +35,9 @@ def make_plan(sample: list[Reading], separator: str, decimal: str | None) -> Pla
     proven = {each.proven_decimal for each in sample} - {None}
     settled = decimal or (proven.pop() if len(proven) == 1 else None)
     plan = Plan(sample, separator, settled or ("." if separator == "," else None))
+    groupings = set(" '.," if settled else " '")
+    if separator == "," and not decimal:  # There each column decides for itself what 1.234 is.
+        groupings.discard(".")
     for j, each in enumerate(sample):
         if each.is_truth:
             plan.types[j], plan.missing[j] = bool, each.missing
@@ -44,7 +47,7 @@ def make_plan(sample: list[Reading], separator: str, decimal: str | None) -> Pla
                 plan.types[j], plan.missing[j] = str, each.missing_text
         elif each.sample and (plan.decimal or ".") in each.decimals:
             marks = set("".join(each.sample)) & set(GROUPING + ".,") - {plan.decimal}
-            if len(marks) == 1 and marks <= set(" '.," if settled else " '"):
+            if len(marks) == 1 and marks <= groupings:
                 plan.thousands = plan.thousands or min(marks)
             if marks <= {plan.thousands}:
                 plan.types[j], plan.missing[j] = float, MISSING_NUMBER | each.missing

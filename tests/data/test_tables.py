@@ -140,6 +140,12 @@ def test_another_column_can_settle_the_decimal_mark(read):
     assert read("a;b\n1.234;0,5\n") == {"a": [1234], "b": [0.5]}
 
 
+def test_a_point_between_commas_is_a_decimal_point_whatever_other_columns_use(read):
+    content = 'a,b\n1.234,"0,5"\n12,"1,5"\n'
+    assert read(content) == {"a": [1.234, 12], "b": [0.5, 1.5]}
+    assert read(content, decimal=",")["a"] == [1234, 12]
+
+
 def test_a_given_decimal_mark_is_held_to(read):
     with pytest.raises(ValueError, match="line 2.*'86.4' among numbers with decimal=','"):
         read(CLEAN, decimal=",")
