@@ -16,13 +16,17 @@ from coursekit.data.plan import Plan
 
 
 class Survey(NamedTuple):
-    """What a `Block` showed. `mended` is its content, where the text would not do as it stands."""
+    """What a `Block` showed. `mended` is its content, where the text would not do as it stands.
+
+    `counted` says that its cells were only counted, and not measured row by row.
+    """
 
     span: range
     mended: bytes | None
     height: int
     gaps: IntArray
     width: int
+    counted: bool
     indented: bool
     untidy: bool
     misread: set[int]
@@ -38,7 +42,8 @@ def survey(body: Body, spans: Sequence[range], layout: Layout, plan: Plan) -> li
         surveys = list(pool.map(partial(_survey, body, layout, plan, quick=True), spans))
         if any(each.width > layout.most for each in surveys):
             # pandas must now allow long rows, and one of those could make up for a short one.
-            surveys = list(pool.map(partial(_survey, body, layout, plan, quick=False), spans))
+            again = partial(_survey, body, layout, plan, quick=False)
+            surveys = list(pool.map(lambda s: again(s.span) if s.counted else s, surveys))
     return surveys
 
 
@@ -46,7 +51,8 @@ def _survey(body: Body, layout: Layout, plan: Plan, span: range, *, quick: bool)
     block = Block(body.read(span), plan.separator)
     width = layout.most
     misread = block.misread_cells(plan.thousands) if plan.fragile else np.arange(0)
-    if quick and block.is_even(width):
+    counted = quick and block.is_even(width)
+    if counted:
         columns = misread % width
     else:
         widths = block.widths()
@@ -60,6 +66,7 @@ def _survey(body: Body, layout: Layout, plan: Plan, span: range, *, quick: bool)
         block.height,
         block.gaps,
         width,
+        counted,
         indented=block.is_indented(),
         untidy=block.is_padded() or not block.has_plain_letters(),
         misread=plan.fragile.intersection(np.flatnonzero(np.bincount(columns)).tolist()),
