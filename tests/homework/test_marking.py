@@ -8,6 +8,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell
 from coursekit.homework import own_random
 from coursekit.homework.authoring.notebook import cells_of
 from coursekit.homework.marks.marking import Score, mark
+from coursekit.homework.marks.whole_class import WARM_UPS
 from coursekit.homework.running.launcher import Launcher
 from tests.homework.classroom import RIGHT, filled, marked, named, points, write_master
 
@@ -67,6 +68,18 @@ def test_no_time_goes_on_pictures_that_nobody_sees(launcher):
     with launcher.kernel() as kernel:
         kernel.limits = replace(kernel.limits, seconds=60)
         assert not kernel.run(drawing).failed
+
+
+@pytest.mark.slow
+def test_after_its_warm_up_a_timed_search_for_a_tour_compiles_nothing(limits):
+    roomy = replace(limits, seconds=60, megabytes=2048)
+    with Launcher(roomy) as launcher, launcher.kernel() as kernel:
+        assert not kernel.run(WARM_UPS[b"tsp.anneal"]).failed
+        compiled = set(kernel.folder.rglob("*.nbc"))
+        search = "from coursekit import tsp\n"
+        search += "tsp.anneal([(n, n * n % 101) for n in range(120)], seconds=0.3)"
+        assert not kernel.run(search).failed
+        assert compiled and set(kernel.folder.rglob("*.nbc")) == compiled
 
 
 def test_code_that_only_waits_is_stopped_by_the_clock(limits):

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
+from dataclasses import replace
 
 import psutil
 from rich.console import Console
@@ -22,9 +23,7 @@ from coursekit.homework.marks import batches
 from coursekit.homework.marks.marking import Marks, Work, mark
 from coursekit.homework.marks.source import is_installed
 from coursekit.homework.marks.store import FORMAT, Store, digest
-from coursekit.homework.platforms.submissions import (
-    Submission,
-)
+from coursekit.homework.platforms.submissions import Submission
 from coursekit.homework.reports.answers import Answers
 from coursekit.homework.running.launcher import KernelsLost, Launcher
 from coursekit.homework.running.supervision import Kernel, Limits
@@ -34,7 +33,10 @@ WARM_UPS = {
     b"matplotlib": "import matplotlib.pyplot",
     b"pandas": "import pandas",
     b"scipy": "import scipy.optimize",
-    b"tsp.anneal": "import coursekit.tsp as t; t.anneal([(n, n % 7) for n in range(30)], steps=9)",
+    # Given seconds, it compiles its loops for breeding as well as those for annealing.
+    b"tsp.anneal": (
+        "from coursekit import tsp; tsp.anneal([(n, n % 7) for n in range(30)], seconds=0.01)"
+    ),
 }
 
 
@@ -90,6 +92,8 @@ def _mark_all(
         return [marks[index] for index in range(len(found))], 0
 
     def prepare(kernel: Kernel) -> None:
+        # A short limit is meant for students, and must not cut the compiling short.
+        kernel.limits = replace(limits, seconds=max(limits.seconds, Limits().seconds))
         if not any(kernel.run(code).fatal for code in sorted(warm_ups)):
             launcher.learn_from(kernel)
 
