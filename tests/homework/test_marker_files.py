@@ -85,6 +85,15 @@ def test_the_sheet_and_the_pages_correct_each_other(folder):
     assert folder.grade() == 4
 
 
+@pytest.mark.parametrize("first", ["Pourquoi\N{NO-BREAK SPACE}?", "Say\vwhy.", "'=' or '<'?"])
+def test_a_comment_that_the_sheet_cannot_hold_exactly_makes_no_conflict(folder, first):
+    folder.save("A", 1, first, heading="comment")
+    folder.grade()
+    folder.save("A", 2, "Good.", heading="comment")
+    folder.grade()
+    assert folder.ledger.entries[folder.key].remarks.values == {"comment": ["Good."]}
+
+
 def test_a_mark_for_a_replaced_answer_or_above_the_points_does_not_count(folder):
     folder.save("A", 1, "2")
     assert "to mark" in folder.grade("Because of something else.")

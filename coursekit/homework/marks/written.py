@@ -90,7 +90,7 @@ class Ledger:
         sheets = {path: written_sheets.read(path, self._most_for) for path in paths}
         saved = [marker_files.read(path) for path in marker_files.find(self._store.folder)]
         for path, rows in sheets.items():
-            self._merge(path, rows)
+            self._merge(path, [self._as_written(row) for row in rows])
         for file in filter(None, saved):
             self._take(file)
         self._save()
@@ -125,6 +125,14 @@ class Ledger:
             return None
         part = self._questions.get(entry.question if entry else row.fixed["question"])
         return part.points if part else None
+
+    def _as_written(self, row: Row) -> Row:
+        """A sheet cannot hold every character of a comment. That is no change by its marker."""
+        remarks = self.entries[row.key].remarks if row.key in self.entries else Remarks()
+        for heading, value in agreed(remarks.revisions.get(row.revision, {})).items():
+            if row.typed.get(heading) == written_sheets.read_back(value):
+                row.typed[heading] = value
+        return row
 
     def _merge(self, path: Path, rows: Sequence[Row]) -> None:
         saved, last = path.stat().st_mtime, self._read.get(path.name, {"saved": 0, "rows": {}})

@@ -76,6 +76,11 @@ def as_csv(rows: Sequence[Row]) -> bytes:
     return csv_bytes(table)
 
 
+def read_back(cell: str) -> str:
+    """What `read` finds in a cell that `as_csv` wrote and nobody touched."""
+    return _unguarded(as_text(cell).replace("\N{NO-BREAK SPACE}", " "))
+
+
 def _rows(sheet: Sheet) -> Iterator[tuple[int, Row]]:
     headings = [plain(text) if plain(text) in COLUMNS else text.strip() for text in sheet.header]
     for heading in ("mark", "comment", "key"):
