@@ -101,6 +101,16 @@ def test_an_upload_that_cannot_be_graded_is_told_so_at_once(graded, uploads, wor
     assert results["score"] == 0 and words in seen_at_once(results)[1]
 
 
+def test_what_is_seen_at_once_does_not_tell_right_answers_from_wrong(graded, handout):
+    def seen(typical):
+        notebook = filled(handout, "jdoe", typical_answer=typical)
+        notebook["cells"].append(new_code_cell("import no_such_library"))
+        return seen_at_once(graded({"hw0.ipynb": notebook}))
+
+    status, words = seen("typical = np.median(minutes)")
+    assert (status, words) == seen("typical = 0") and "here: no_such_library." in words
+
+
 def test_a_failure_of_the_autograder_still_writes_results(tmp_path, monkeypatch, capsys):
     monkeypatch.setattr(sys, "argv", ["running", str(lay_out(tmp_path, {}))])
     running.main()

@@ -13,7 +13,7 @@ from coursekit.homework.authoring.handout import prove_solved
 from coursekit.homework.authoring.master import Master, read_master
 from coursekit.homework.authoring.notebook import Cell, HomeworkError, cells_of, parse
 from coursekit.homework.gradescope.packing import SETTINGS
-from coursekit.homework.marks.marking import Marks, mark
+from coursekit.homework.marks.marking import Marks, lacking, mark
 from coursekit.homework.platforms.owners import Owner
 from coursekit.homework.platforms.submissions import open_submissions
 from coursekit.homework.running.launcher import KernelsLost, Launcher
@@ -30,9 +30,9 @@ def grade(folder: Path) -> Results:
         try:
             name, cells = _notebook(folder / "submission", master)
             marks = mark(master, cells, launcher)
-            remark = ""
+            remarks = []
             if ids and master.asks_for_id and not Owner("", "", tuple(ids)).has(marks.student_id):
-                remark = _about_id(marks.student_id, ids[0])
+                remarks.append(_about_id(marks.student_id, ids[0]))
                 marks = mark(master, cells, launcher, student_id=ids[0])
         except KernelsLost:
             raise
@@ -40,7 +40,9 @@ def grade(folder: Path) -> Results:
             return _refusal(str(error))
     if marks.problem:
         return _refusal(f"{name} could not be graded: {marks.problem}.")
-    return _results(master, marks, name, remark)
+    if libraries := lacking(master, cells):  # marks.lacking would betray that marks were lost
+        remarks.append(f"It imports what is not installed here: {', '.join(libraries)}.")
+    return _results(master, marks, name, remarks)
 
 
 @contextmanager
@@ -87,7 +89,7 @@ def _about_id(typed: str, own: str) -> str:
     )
 
 
-def _results(master: Master, marks: Marks, name: str, remark: str) -> Results:
+def _results(master: Master, marks: Marks, name: str, remarks: list[str]) -> Results:
     tests = [
         {
             "name": master.heading_of(part) or part.name,
@@ -101,10 +103,8 @@ def _results(master: Master, marks: Marks, name: str, remark: str) -> Results:
     ]
     if marks.faults:
         tests.append({"name": "Errors in your cells", "output": "\n".join(marks.faults)})
-    lines = [f"{name} was graded. The marks are shown when your instructor publishes them.", remark]
-    if marks.lacking:
-        lines.append(f"It imports what is not installed here: {', '.join(marks.lacking)}.")
-    receipt = _receipt("\n".join(filter(None, lines)), passed=not (remark or marks.lacking))
+    graded = f"{name} was graded. The marks are shown when your instructor publishes them."
+    receipt = _receipt("\n".join([graded, *remarks]), passed=not remarks)
     return _whole(sum(score.points for score in marks.scores.values()), [receipt, *tests])
 
 

@@ -114,10 +114,14 @@ def mark(
     marks = Marks(student_id, scores, written, faults[:MOST_SHOWN])
     if not any(score.mistake for score in scores.values()):
         return marks
+    return replace(marks, other_ids=other_ids[:MOST_SHOWN], lacking=lacking(master, cells))
+
+
+def lacking(master: Master, cells: Sequence[Cell]) -> list[str]:
+    """The libraries that a student's code imports and this machine does not have."""
     libraries = imported(cell.source for cell in cells if cell.kind == "code")
     libraries -= {file.stem for file in master.files}
-    lacking = sorted(name for name in libraries if not is_installed(name))
-    return replace(marks, other_ids=other_ids[:MOST_SHOWN], lacking=lacking[:MOST_SHOWN])
+    return sorted(name for name in libraries if not is_installed(name))[:MOST_SHOWN]
 
 
 def score_tests(history: Sequence[tuple[Step, Outcome]]) -> dict[str, Score]:
