@@ -13,6 +13,9 @@ from typer.testing import CliRunner
 
 from coursekit.cli import app
 from coursekit.homework.authoring.master import read_master
+from coursekit.homework.authoring.notebook import cells_of
+from coursekit.homework.marks.alignment import align
+from coursekit.homework.marks.prose import find_answers
 from coursekit.homework.running import confinement
 
 TRUST = ["--trust"] if confinement.why_unavailable() else []
@@ -100,6 +103,11 @@ def filled(handout, student_id="s1", **answers):
 def handed_in(master, **answers):
     """The cells of any master's handout, with `answers` in the cells of those names."""
     return [replace(p.cell, source=answers.get(p.name, p.blank)) for p in master.parts]
+
+
+def written_answers(master, notebook):
+    found = find_answers(master, align(master, cells_of(notebook)))
+    return {name: answer.text for name, answer in found.items()}
 
 
 def points(marks):

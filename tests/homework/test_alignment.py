@@ -5,9 +5,9 @@ import copy
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
-from coursekit.homework.authoring.notebook import Cell, cells_of
-from coursekit.homework.marks.alignment import align, ids_in
-from coursekit.homework.marks.prose import ELSEWHERE, written_answers
+from coursekit.homework.authoring.notebook import Cell
+from coursekit.homework.marks.alignment import ids_in
+from coursekit.homework.marks.prose import ELSEWHERE
 from coursekit.homework.marks.source import imported
 from tests.homework.classroom import (
     GIVEN,
@@ -16,6 +16,7 @@ from tests.homework.classroom import (
     marked,
     named,
     write_master,
+    written_answers,
 )
 
 
@@ -100,7 +101,7 @@ def essays(tmp_path):
     blank = [c | {"source": p.blank} for c, p in zip(cells, master.parts, strict=True)]
 
     def read(cells):
-        return list(written_answers(master, align(master, cells_of({"cells": cells}))).values())
+        return list(written_answers(master, {"cells": cells}).values())
 
     assert [master.heading_of(part) for part in master.questions] == ["The first", "The second"]
     return blank, read

@@ -12,11 +12,10 @@ from nbformat.v4 import new_code_cell, new_markdown_cell
 from PIL import Image
 
 from coursekit.homework.authoring.notebook import cells_of
-from coursekit.homework.marks.alignment import align
 from coursekit.homework.marks.marking import mark
-from coursekit.homework.marks.prose import words_alone, written_answers
+from coursekit.homework.marks.prose import words_alone
 from coursekit.homework.reports import guides, typesetting
-from tests.homework.classroom import RIGHT, filled, marked, points, write_master
+from tests.homework.classroom import RIGHT, filled, marked, points, write_master, written_answers
 from tests.homework.large_class import photograph
 
 FULL = {"worst": 2, "typical": 3, "double": 1}
@@ -66,7 +65,7 @@ def test_another_picture_under_the_same_name_is_another_answer(master, handout):
     def text(seed):
         notebook = filled(handout, why="See ![it](attachment:image.png)")
         notebook["cells"][8]["attachments"] = {"image.png": {"image/png": photograph(seed=seed)}}
-        return written_answers(master, align(master, cells_of(notebook)))["why"]
+        return written_answers(master, notebook)["why"]
 
     assert text(1) == text(1) != text(2) and len(text(1)) < 60
     assert words_alone(text(1)) == words_alone("See ![it](attachment:image.png)")
@@ -74,7 +73,7 @@ def test_another_picture_under_the_same_name_is_another_answer(master, handout):
 
 def test_a_photograph_in_the_text_does_not_make_a_notebook_too_long(master, handout):
     notebook = filled(handout, why=f"![](data:image/png;base64,{'A' * 6_000_000})")
-    text = written_answers(master, align(master, cells_of(notebook)))["why"]
+    text = written_answers(master, notebook)["why"]
     assert re.fullmatch(r"!\[\]\(\[picture \w{8}\]\)", text)
 
 
@@ -89,7 +88,7 @@ def test_a_task_shows_the_work_below_it_and_a_question_the_untested_work_above(t
     ]
     master = write_master(tmp_path / "m.ipynb", cells)
     cells[3]["source"] = "Draw it."
-    assert written_answers(master, align(master, cells_of({"cells": cells}))) == {
+    assert written_answers(master, {"cells": cells}) == {
         "why": "```python\nfirst()\n```\n\nSo.",
         "task": "```python\nsecond()\n```",
     }
@@ -121,11 +120,28 @@ def test_a_large_photograph_is_shrunk_and_a_broken_one_is_named():
         (r"$\def\a{bb}\a$", r"<code>$\def\a{bb}\a$</code>"),
         ("`$x$`", "<code>$x$</code>"),
         ("x<sub>1</sub>", "x<sub>1</sub>"),
+        ('a<BR/><font color = "red">b</font>', "a<br>b"),
+        (r"$50\%$", "<mi>%</mi>"),
         ("[see](https://example.org/a)", '<a title="https://example.org/a">see</a>'),
     ],
 )
 def test_markdown_is_typeset_and_a_formula_that_cannot_be_stays_as_typed(source, part):
     assert part in typesetting.markdown(source)
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "If theta<y the slope is negative and if theta>y it is positive.",
+        "So a<b and b>c.",
+        "Here x<y and k=2 so z>1.",
+        "<It never settles>",
+        "Put a <title> on it.",
+        "Waste costs $2, which is 29% of the $7 for a shortage.",
+    ],
+)
+def test_words_that_look_like_a_tag_or_a_formulas_comment_are_all_shown(words):
+    assert typesetting.markdown(words).striptags() == words
 
 
 def test_a_comment_keeps_its_prices_and_its_tags_as_text():

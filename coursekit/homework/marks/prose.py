@@ -73,11 +73,6 @@ def find_answers(master: Master, slots: Sequence[Slot]) -> dict[str, Answer]:
     return {name: found if found.text else stray for name, found in answers.items()}
 
 
-def written_answers(master: Master, slots: Sequence[Slot]) -> dict[str, str]:
-    """The text of each of `find_answers`."""
-    return {name: answer.text for name, answer in find_answers(master, slots).items()}
-
-
 def words_alone(text: str) -> list[str]:
     """The words of an answer without its pictures and added code, as the first release had it."""
     return sorted(_ADDED.sub("", PASTED.sub("", text)).split())

@@ -43,6 +43,13 @@ _MATH_ATTRIBUTES = """accent accentunder alttext columnalign display displaystyl
     linebreak linethickness lspace mathcolor mathvariant maxsize minsize movablelimits notation
     rspace scriptlevel separator stretchy width"""
 _MACROS = re.compile(r"\\(def|let|(re)?new(command|environment))(?![a-zA-Z])")
+_TEX_COMMENT = re.compile(r"(?<!\\)%")  # which would hide the words between two prices
+# The < of "if x<y then ... and x>y". A tag is a known name alone, or has an attribute with a value.
+_LESS_THAN = re.compile(
+    rf"<(?=[a-z])(?!(?:{'|'.join(f'{_TAGS} {_MATH_TAGS} style script'.split())})\s*/?>"
+    r"|[\w:-]+\s+[\w:-]+\s*=|details open)",
+    re.IGNORECASE,
+)
 _IN_A_LINE = re.compile(r"`([^`]+)`|\$([^\s$](?:[^$\n]*[^\s$])?)\$(?!\d)")
 
 
@@ -118,6 +125,11 @@ def _parser(*, notebook: bool) -> MarkdownIt:
     def formula(_: Any, tokens: Any, at: int, *__: Any) -> str:
         return _formula(tokens[at].content, block=tokens[at].type != "math_inline")
 
+    def tags(_: Any, tokens: Any, at: int, *__: Any) -> str:
+        return _LESS_THAN.sub("&lt;", tokens[at].content)
+
+    for rule in ("html_inline", "html_block"):
+        parser.add_render_rule(rule, tags)
     for rule in ("math_inline", "math_inline_double", "math_block", "amsmath"):
         parser.add_render_rule(rule, formula)
     return parser
@@ -132,7 +144,7 @@ def _highlighted(source: str, language: str, *_: str) -> str:
 def _formula(tex: str, *, block: bool = False) -> str:
     """MathML, or else the formula as it was typed. Macros could multiply it without end."""
     as_typed = f"<code>${escape(tex)}$</code>"
-    if len(tex) > LONGEST_FORMULA or _MACROS.search(tex):
+    if len(tex) > LONGEST_FORMULA or _MACROS.search(tex) or _TEX_COMMENT.search(tex):
         return as_typed
     known = re.sub(r"(\\(?:begin|end))\{(?:align|aligned|eqnarray\*?)\}", r"\1{align*}", tex)
     try:
