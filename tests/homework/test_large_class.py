@@ -248,6 +248,15 @@ def test_marks_are_typed_reused_and_kept_when_the_tab_closes(marker):
     assert sorted(e["value"] for e in edits if e["heading"] == "mark") == ["1", "2,5", "2,5"]
 
 
+def test_a_marker_who_is_asked_for_a_name_is_then_told_where_the_file_is(marker):
+    page = marker.open("why")
+    page.fill("#marker", "")
+    page.click("#save")
+    with page.expect_download():
+        marker.type("B", "Enter")
+    assert page.inner_text("#progress").startswith("Saved among your downloads.")
+
+
 @pytest.mark.parametrize("name", ["marking/why", "feedback/s0", "feedback/s1", "summary"])
 def test_each_page_is_typeset_and_fits_a_phone(marker, results, name):
     page = marker.context.new_page()

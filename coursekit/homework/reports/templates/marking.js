@@ -275,7 +275,11 @@ addEventListener("storage", ({ key }) => {
 });
 addEventListener("beforeunload", (event) => forgetful && unsaved().length && event.preventDefault());
 ui.marker.oninput = () => keep("coursekit/marker", ui.marker.value);
-ui.marker.onkeydown = ({ key }) => key === "Enter" && (ui.marker.ariaInvalid === "true" && save(), go(current));
+ui.marker.onkeydown = (event) => {
+  if (event.key !== "Enter") return;
+  go(current);
+  if (ui.marker.ariaInvalid === "true") save();
+};
 ui.share.onchange = () => (keep(`${PREFIX}share`, ui.share.value), showShare());
 ui.jump.onchange = () => go(share[ui.jump.selectedIndex], false);
 ui.answer.onclick = ({ target }) => target.localName === "img" && target.classList.toggle("whole");
