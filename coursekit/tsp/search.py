@@ -6,7 +6,7 @@ With Lin and Kernighan's repair, that is known as chained Lin–Kernighan. The r
 work, and the temperature only decides which hops are kept.
 
 With an ample budget, that soon gives way to breeding a herd of tours, which borrow legs from one
-another: a genetic algorithm. When they have no more to gain, annealing goes on from the best.
+another: a genetic algorithm. When they have no more to gain, the two methods take turns.
 """
 
 import math
@@ -36,7 +36,7 @@ if TYPE_CHECKING:
 LONGEST_ROUND = 500  # An interrupt and the clock are noticed between rounds.
 STEPS_PER_SECOND = 10_000  # A rough figure, which only guides the default temperature.
 AMPLE_STEPS_PER_CITY = 10
-ANNEALING_SHARE = 0.05  # Of a budget whose rest goes on breeding.
+FIRST_SHARE, LATER_SHARE = 0.05, 0.4  # Of the budget that is left, for annealing before a herd.
 MOST_CLUSTERS = 200  # With more, one wrong turn among them matters little.
 DETOURS = (
     "If a tour may pass through a city on its way to another, first fill in those journeys "
@@ -148,12 +148,12 @@ def _search(
     else:
         places, extra = aside(one_way.without_tolls, cities)
         start, lists = _set_up_one_way(cities, places, budget.steps, deadline, rng)
-    share = ANNEALING_SHARE if breeds else 1
+    hot_at, cold_at = 0.0, FIRST_SHARE if breeds else 1  # When annealing runs, in shares spent.
     planned = budget.steps if seconds is None else seconds * STEPS_PER_SECOND
 
     def begin(tour: IntArray) -> tuple[TourState, Cooling]:
         state = aside(TourState, places, tour, lists)
-        return state, cooling or _default_cooling(places, tour, share * planned)
+        return state, cooling or _default_cooling(places, tour, (cold_at - hot_at) * planned)
 
     state: TourState | Breeding
     state, schedule = begin(start)
@@ -161,17 +161,17 @@ def _search(
     history = AnnealingHistory(state.cost + extra, schedule.first)
     with budget:
         for count, spent in budget.rounds(LONGEST_ROUND):
-            if isinstance(state, TourState) and spent > share:
-                state = Breeding(state, rng)
+            if isinstance(state, TourState) and spent > cold_at:
+                state = Breeding(state, spent, rng, kicked=hot_at > 0)
             if isinstance(state, Breeding):
-                T, accepted = 0.0, state.take_steps(count, spent - share, rng)
+                T, accepted = 0.0, state.take_steps(count, spent, rng)
             else:
-                T = schedule.at(spent / share)
+                T = schedule.at((spent - hot_at) / (cold_at - hot_at))
                 accepted = state.take_steps(count, T, rng)
             cost, best = state.cost + extra, state.best_cost + extra
             history.record(count, accepted, cost=cost, best=best, temperature=T)
             if isinstance(state, Breeding) and state.stalled:
-                share = 1
+                hot_at, cold_at = spent, spent + LATER_SHARE * (1 - spent)
                 state, schedule = begin(state.best_tour)
             elif state.best_cost < first_cost / 1000:  # A huge leg set the scale, and is gone.
                 state, schedule = begin(state.best_tour)
@@ -306,7 +306,7 @@ def _load_compiled_code(breeds: bool) -> None:
     state = TourState(toy, *_set_up(toy, math.inf, rng))
     state.take_steps(1, 0, rng)
     if breeds:
-        herd = Breeding(state, rng)
+        herd = Breeding(state, 0, rng, kicked=False)
         for spent in (0, 1):
             herd.take_steps(len(toy), spent, rng)
 

@@ -11,9 +11,9 @@ from scipy.sparse.csgraph import minimum_spanning_tree
 
 from coursekit import tsp
 from coursekit.tsp import definition, neighbours, one_way, search
-from coursekit.tsp.compiled import greedy, repairs, tours
+from coursekit.tsp.compiled import greedy, tours
 from coursekit.tsp.compiled.breeding import Breeding
-from coursekit.tsp.compiled.state import TourState
+from coursekit.tsp.compiled.state import THOROUGH, TourState
 from coursekit.tsp.measures import as_cities
 
 COUNT = 24
@@ -44,6 +44,19 @@ def test_repair_stops_only_at_a_local_minimum(cities, moves, seed):
         tour, before = run.best_tour.tolist(), tour
     D = tsp.distances(cities).tolist()
     assert definition.length(definition.local_search(tour, D, moves), D) == approx(run.cost)
+
+
+def test_two_long_legs_slide_along_a_row_to_its_middle():
+    # Two rows of 16 pins. The tour leaves the lower row between pins 2 and 3, and walks the whole
+    # upper one. By symmetry the best place to leave is between 7 and 8.
+    cities = as_cities([(x, y) for y in (0, 9) for x in range(16)])
+    lists = neighbours.neighbour_lists(cities, neighbours.nearest(cities, np.arange(32)))
+    tour = np.array([*range(3), *range(16, 32), *range(3, 16)])
+    for _ in range(5):
+        run = TourState(cities, tour, lists)
+        run.take_steps(32, 0, np.random.default_rng(0))
+        tour = run.best_tour
+    assert run.cost <= 14 + 15 + 15 + 2 * np.hypot(7, 9) + 1e-9
 
 
 @pytest.mark.parametrize("cities", [CITIES, ONE_WAY])
@@ -88,13 +101,14 @@ def test_a_valley_takes_less_than_twice_the_effort_of_a_square():
         run = TourState(cities, start, lists)
         run.take_steps(2000, cities.legs(start).mean(), np.random.default_rng(0))
         spent.append(run._search.counts[tours.SPENT])
-    assert spent[1] < 2 * min(spent[0], 2000 * repairs.EFFORT)
+    assert spent[1] < 2 * min(spent[0], 2000 * THOROUGH)
 
 
-def herd(cities, size, rng):
+def herd(cities, size, rng, kicked=False):
     lists = neighbours.neighbour_lists(cities, neighbours.nearest(cities, np.arange(len(cities))))
-    run = Breeding(TourState(cities, rng.permutation(len(cities)), lists), rng)
-    run.take_steps(size * len(cities), 0, rng)
+    founder = TourState(cities, rng.permutation(len(cities)), lists)
+    run = Breeding(founder, 0, rng, kicked=kicked)
+    run.take_steps(size * len(cities) * (1 + kicked), 0, rng)
     return run
 
 
@@ -106,7 +120,7 @@ def test_crossing_leaves_whole_tours_of_the_lengths_on_record(rule, count, seed,
         cities = tsp.from_matrix(noise + noise.T)
     else:
         cities = tsp.Cities(range(count), rule, rng.integers(side, size=(count, 2)).astype(float))
-    run = herd(cities, 3, rng)
+    run = herd(cities, 3, rng, kicked=seed % 2 == 1)
     before = run._lengths
     run.take_steps(200, 1, rng)
     crossed, scale = run._herd, run._founder.roads.scale

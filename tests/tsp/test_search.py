@@ -123,8 +123,8 @@ def test_an_ample_budget_goes_on_to_breed_unless_given_a_temperature():
     points = np.column_stack(np.divmod(np.arange(100), 10))
     bred, again = (tsp.anneal(points, steps=25_000, seed=0) for _ in range(2))
     assert (bred.cost, bred.steps, bred.x.tolist()) == (approx(100), 25_000, again.x.tolist())
-    assert bred.history["temperature"][0] > 0 == bred.history["temperature"].min()
-    assert bred.history["temperature"][-1] > 0  # The herd soon stalls, and annealing goes on.
+    turns = [warm for warm, _ in itertools.groupby(bred.history["temperature"] > 0)]
+    assert turns[:4] == [True, False, True, False]  # The first herd soon stalls.
     assert (np.diff(bred.history["best"]) <= 0).all()
     assert tsp.anneal(points, temperature=(1, 0.1), seconds=0.1).history["temperature"].all()
 

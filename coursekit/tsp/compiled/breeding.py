@@ -7,26 +7,33 @@ from coursekit.tsp.compiled import crossover
 from coursekit.tsp.compiled.state import TourState
 
 MOST_TOURS = 300
-GATHERING_SHARE = 0.25  # Of the whole budget. Crossing the herd takes up to 2.5 times as long.
+# The share of the budget that is left which goes on gathering. Tours without kicks are quick to
+# make and far from the best, so crossing them takes much longer.
+UNKICKED_SHARE, KICKED_SHARE = 0.26, 0.75
 PATIENCE = 10_000  # In steps. Each step uses up one, and each that is accepted restores 1,000.
 
 
 class Breeding:
-    """Gathers tours, beginning with the best of `annealed`, and then crosses them."""
+    """Gathers tours, beginning with the best of `annealed`, and then crosses them.
 
-    def __init__(self, annealed: TourState, rng: np.random.Generator) -> None:
+    Each new tour is a blurred greedy one, repaired once around each city. If `kicked`, it then gets
+    as many kicks, which find rarer legs. `spent` is the share of the budget that has gone.
+    """
+
+    def __init__(
+        self, annealed: TourState, spent: float, rng: np.random.Generator, *, kicked: bool
+    ) -> None:
         self._founder = annealed
         self._tours, self._lengths = [annealed.best_tour], [annealed.best_total]
+        self._steps_each = len(self._tours[0]) * (2 if kicked else 1)
+        self._gathered_by = spent + (1 - spent) * (KICKED_SHARE if kicked else UNKICKED_SHARE)
         self._herd: crossover.Herd | None = None
         self._patience = PATIENCE
         annealed.start_afresh(rng)
 
     def take_steps(self, count: int, spent: float, rng: np.random.Generator) -> int:
-        """Take `count` steps, with a share `spent` of the budget gone since annealing ended.
-
-        Return how many were accepted.
-        """
-        wanted = MOST_TOURS if spent < GATHERING_SHARE else 2
+        """Take `count` steps, and return how many were accepted."""
+        wanted = MOST_TOURS if spent < self._gathered_by else 2
         if self._herd is None and len(self._tours) < wanted:
             return self._gather(count, rng)
         self._herd = self._herd or self._together()
@@ -41,17 +48,15 @@ class Breeding:
         return self._patience < 0
 
     def _gather(self, count: int, rng: np.random.Generator) -> int:
-        """Each new tour is a blurred greedy one, repaired once around each city."""
-        founder, left = self._founder, count
-        while left:
-            now = min(left, founder.unrepaired)
-            founder.take_steps(now, 0, rng)
-            left -= now
-            if not founder.unrepaired:
+        founder, accepted = self._founder, 0
+        while count:
+            now = min(count, self._steps_each - founder.taken)
+            accepted, count = accepted + founder.take_steps(now, 0, rng), count - now
+            if founder.taken == self._steps_each:
                 self._tours.append(founder.best_tour)
                 self._lengths.append(founder.best_total)
                 founder.start_afresh(rng)
-        return count
+        return accepted
 
     def _together(self) -> crossover.Herd:
         count, longest = len(self._tours[0]), crossover.LONGEST_WALK

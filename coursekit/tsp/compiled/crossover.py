@@ -5,7 +5,6 @@ position p to p + 1 has two ends, numbered 2p and 2p + 1, and the trial only not
 joined to which. The cut legs part the tour into stretches, and stretch i stops at cut i.
 """
 
-import math
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +13,6 @@ from coursekit.core.arrays import IntArray
 from coursekit.tsp.compiled.tours import Roads, compiled, distance, inlined, inner, wrap
 
 LONGEST_WALK = 400
-CROWDING = 0.005  # What a leg costs for being common, as a share of the legs' mean length.
 TURN = 50  # How many steps running one tour borrows, while it is in the processor's cache.
 
 
@@ -167,25 +165,13 @@ def splice(roads: Roads, herd: Herd, ours: int, cut: int, loop: int) -> tuple[in
 
 @inner
 def saving(roads: Roads, herd: Herd, ours: int, cut: int) -> int:
-    """How much shorter the trial is, or 0 if too little to make up for crowding.
-
-    Crowding is trading legs that few other tours have for legs that many have. If that were free,
-    the tours would soon be alike, with nothing left to borrow.
-    """
-    tour, old, new, crowding = herd.tours[ours], 0, 0, 0.0
+    """How much shorter the trial is than our tour."""
+    tour, saved = herd.tours[ours], 0
     for index in range(2 * cut):
         end = 2 * herd.cuts[index // 2] + index % 2
-        old += distance(roads, city_of(tour, end), city_of(tour, end ^ 1))
-        new += distance(roads, city_of(tour, end), city_of(tour, herd.mate[end]))
-    for index in range(2 * cut if new < old else 0):
-        end = 2 * herd.cuts[index // 2] + index % 2
-        for other, sign in ((end ^ 1, -1), (herd.mate[end], 1)):
-            a, b, sharing = city_of(tour, end), city_of(tour, other), 0
-            for row in range(len(herd.tours) if end < other else 0):
-                sharing += has_leg(herd.positions[row], a, b) & (row != ours)
-            crowding += sign * math.log(2 * sharing + 1)
-    saved = (old - new) // 2  # Each leg was measured from both its ends.
-    return saved if saved > max(0.0, CROWDING * crowding * old / (2 * cut)) else 0
+        saved += distance(roads, city_of(tour, end), city_of(tour, end ^ 1))
+        saved -= distance(roads, city_of(tour, end), city_of(tour, herd.mate[end]))
+    return saved // 2  # Each leg was measured from both its ends.
 
 
 @inner

@@ -5,6 +5,7 @@ from coursekit.tsp.compiled.tours import (
     BACK,
     CUT,
     DEEPEST,
+    EFFORT,
     END,
     FRONT,
     GAIN,
@@ -16,6 +17,7 @@ from coursekit.tsp.compiled.tours import (
     WRITTEN,
     Roads,
     Search,
+    after,
     city_at,
     distance,
     inlined,
@@ -23,8 +25,6 @@ from coursekit.tsp.compiled.tours import (
     two_opt,
     wrap,
 )
-
-EFFORT = 5_000  # What a step may spend on average. Scattered towns need about three quarters of it.
 
 
 @inlined
@@ -34,7 +34,7 @@ def depth_allowed(counts: IntArray) -> int:
     Along a valley, or beside any very long leg, nearly every chain looks hopeful to its very end,
     and each tiny saving sets off dozens more. Short chains do as well there, and far sooner.
     """
-    steps_in_hand = counts[STEPS] - counts[SPENT] // EFFORT
+    steps_in_hand = counts[STEPS] - counts[SPENT] // counts[EFFORT]
     return max(2, min(DEEPEST, DEEPEST + steps_in_hand // 8))
 
 
@@ -107,39 +107,69 @@ def reverse_chain(roads: Roads, search: Search, anchor: int, direction: int) -> 
 
 
 @inner
-def exchange(roads: Roads, search: Search, a: int) -> int:
-    """Let two stretches change places, if that shortens the tour. Return the saving.
+def swap_stretches(roads: Roads, search: Search, a: int, b: int, c: int) -> None:
+    """Turn the tour a a2 … b b2 … c c2 into a b2 … c a2 … b c2. Nothing is walked backwards."""
+    position, count = search.position, len(search.tour)
+    # Any two of the three stretches give the same tour, so leave the longest alone.
+    if wrap(position[b] - position[a], count) > count // 2:
+        a, b, c = b, c, a
+    elif wrap(position[c] - position[b], count) > count // 2:
+        a, b, c = c, a, b
+    a2, b2, c2 = after(search, a), after(search, b), after(search, c)
+    for p, p2, q, q2 in ((a, a2, b, b2), (a2, b2, c, c2), (a, b, b2, c2)):
+        two_opt(roads, search, p, p2, q, q2)
 
-    The tour a a2 … b b2 … c c2 becomes a b2 … c a2 … b c2. Nothing is walked backwards, so only
-    those three legs change, even where roads differ by direction. As in a chain, b2 and c2 are
+
+@inner
+def exchange(roads: Roads, search: Search, a: int) -> int:
+    """Swap two stretches that follow `a`, if that shortens the tour. Return the saving.
+
+    Only three legs change, even where roads differ by direction. As in a chain, b2 and c2 are
     sought among the neighbours, and only while more has been cut than joined.
     """
-    position, count = search.position, len(search.tour)
-    a2 = city_at(search, position[a] + 1)
+    position, count, a2 = search.position, len(search.tour), after(search, a)
     for slot in range(roads.starts[a], roads.starts[a + 1]):
         b2, gain = roads.neighbours[slot], distance(roads, a, a2) - roads.reach[slot]
         if gain <= 0:
             break
-        b, first = city_at(search, position[b2] - 1), wrap(position[b2] - position[a2], count)
+        b, first = after(search, b2, -1), wrap(position[b2] - position[a2], count)
         gain += distance(roads, b, b2)
         for other in range(roads.starts[b], roads.starts[b + 1]):
             c2, left = roads.neighbours[other], gain - roads.reach[other]
             if left <= 0:
                 break
-            c, second = (
-                city_at(search, position[c2] - 1),
-                wrap(position[c2] - position[a2], count) - first,
-            )
+            c = after(search, c2, -1)
             saving = left + distance(roads, c, c2) - distance(roads, c, a2)
-            if second > 0 and saving > 0:
-                # Any two of the three stretches give the same tour, so leave the longest alone.
-                if first > count // 2:
-                    a, a2, b, b2, c, c2 = b, b2, c, c2, a, a2
-                elif second > count // 2:
-                    a, a2, b, b2, c, c2 = c, c2, a, a2, b, b2
-                for p, p2, q, q2 in ((a, a2, b, b2), (a2, b2, c, c2), (a, b, b2, c2)):
-                    two_opt(roads, search, p, p2, q, q2)
+            if saving > 0 and wrap(position[c2] - position[a2], count) > first:
+                swap_stretches(roads, search, a, b, c)
                 return saving
+    return 0
+
+
+@inner
+def shift(roads: Roads, search: Search, city: int) -> int:
+    """Move `city` next to one of its neighbours, if that shortens the tour. Return the saving.
+
+    Two of the three new legs need not be in the lists, and a chain allows only one such. That
+    matters where long legs meet a row of cities, as on a circuit board.
+    """
+    a, b2 = after(search, city, -1), after(search, city)
+    arriving, leaving = distance(roads, a, city), distance(roads, city, b2)
+    first, last = roads.starts[city], min(roads.starts[city] + 4, roads.starts[city + 1])
+    if max(arriving, leaving) <= roads.reach[last - 1]:
+        return 0
+    detour = arriving + leaving - distance(roads, a, b2)
+    for slot in range(first, last):
+        for side in (0, -1):
+            c = after(search, roads.neighbours[slot], side)
+            if c != a and c != city:
+                c2 = after(search, c)
+                added = (
+                    distance(roads, c, city) + distance(roads, city, c2) - distance(roads, c, c2)
+                )
+                if added < detour:
+                    swap_stretches(roads, search, a, city, c)
+                    return detour - added
     return 0
 
 
@@ -154,10 +184,12 @@ def repair(roads: Roads, search: Search, damage: int) -> int:
         city = search.waiting[counts[FRONT]]
         counts[FRONT] = wrap(counts[FRONT] + 1, len(search.waiting))
         search.is_waiting[city] = False
-        for direction in range(-1, 2, 2):
+        for direction in (-1, 1, 0):  # A chain each way, and last a shift.
             if 0 < saving == damage or counts[WRITTEN] + DEEPEST > JOURNAL:
                 break
-            if roads.symmetric:
+            if direction == 0:
+                saving += shift(roads, search, city)
+            elif roads.symmetric:
                 saving += reverse_chain(roads, search, city, direction)
             elif direction > 0:
                 saving += exchange(roads, search, city)

@@ -11,6 +11,10 @@ from coursekit.tsp.compiled.greedy import greedy_tour
 from coursekit.tsp.neighbours import Pairs
 from coursekit.tsp.rules import measure
 
+# What a step may spend on its chains. Scattered towns would take three quarters of the first.
+# A herd gains more from having many tours than from the best repair of each.
+THOROUGH, HASTY = 5_000, 2_000
+
 
 class TourState:
     """The present tour and the best so far, from `start`, with new legs from `neighbours`."""
@@ -39,9 +43,9 @@ class TourState:
             neighbours=neighbours[1],
             reach=_in_tiny_units(cities.distance(*neighbours), ceiling, scale),
         )
-        self._begin(start)
+        self._begin(start, THOROUGH)
 
-    def _begin(self, start: IntArray) -> None:
+    def _begin(self, start: IntArray, effort: int) -> None:
         self._search = tours.Search(
             tour=start.astype(np.int32),
             position=np.argsort(start).astype(np.int32),
@@ -50,19 +54,20 @@ class TourState:
             waiting=np.zeros(len(start) + 1, dtype=int),
             is_waiting=np.zeros(len(start), dtype=bool),
             chain=np.zeros((tours.DEEPEST + 1, 5), dtype=int),
-            counts=np.zeros(7, dtype=int),
+            counts=np.zeros(8, dtype=int),
         )
         legs = _in_tiny_units(self._cities.legs(start), self.roads.ceiling, self.roads.scale)
         self._search.counts[[tours.LENGTH, tours.BEST]] = legs.sum()
+        self._search.counts[tours.EFFORT] = effort
 
     def start_afresh(self, rng: np.random.Generator) -> None:
         """Forget all tours so far, and begin again from a new one."""
-        self._begin(greedy_tour(self._cities, self._neighbours, rng))
+        self._begin(greedy_tour(self._cities, self._neighbours, rng), HASTY)
 
     @property
-    def unrepaired(self) -> int:
-        """How many of the steps that repair the starting tour are still to come."""
-        return max(0, len(self._cities) - int(self._search.counts[tours.STEPS]))
+    def taken(self) -> int:
+        """How many steps have been taken from the starting tour."""
+        return int(self._search.counts[tours.STEPS])
 
     def take_steps(self, count: int, temperature: float, rng: np.random.Generator) -> int:
         """Take `count` steps at one temperature, and return how many were accepted."""

@@ -55,9 +55,9 @@ class Search(NamedTuple):
 # The loose end, the city it joins, that city's place on the path, the length cut minus the length
 # joined, and how many neighbours have been tried.
 END, JOINED, CUT, GAIN, TRIED = range(5)
-# The tour's length, the lowest so far, steps taken, rows in the journal, the queue's two ends, and
-# the effort spent on chains.
-LENGTH, BEST, STEPS, WRITTEN, FRONT, BACK, SPENT = range(7)
+# The tour's length, the lowest so far, steps taken, rows in the journal, the queue's two ends, the
+# effort spent on chains, and what a step may spend on average.
+LENGTH, BEST, STEPS, WRITTEN, FRONT, BACK, SPENT, EFFORT = range(8)
 
 
 @inlined
@@ -80,6 +80,12 @@ def wrap(index: int, count: int) -> int:
 def city_at(search: Search, spot: int) -> int:
     """The city at a position of the tour, which may be up to one lap off either end."""
     return int(np.int64(search.tour[wrap(spot, len(search.tour))]))
+
+
+@inlined
+def after(search: Search, city: int, stops: int = 1) -> int:
+    """The city that many stops after another, or before it if `stops` is negative."""
+    return city_at(search, search.position[city] + stops)
 
 
 @inner
