@@ -24,7 +24,7 @@ from coursekit.svm.rows import KernelRows
 
 SMALL = 400  # Up to this many examples are solved all at once, with nothing to compile.
 # The gap at which a fit ends, with up to FEW_FREE free examples and with more. SVC's is 1e-3.
-FINE, COARSE, FEW_FREE = 1e-7, 1e-4, 600
+FINE, COARSE, FEW_FREE = 1e-7, 5e-4, 600
 NEWCOMERS = 256  # How many examples join the free ones in a working set, at least.
 MOST_FREE, BLOCK = 5_000, 3_000  # With more free examples than that, they take turns in blocks.
 MOST_INTERIOR = 2_500  # The largest working set whose K may be factorised.
