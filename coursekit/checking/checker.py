@@ -91,11 +91,14 @@ class Question(Task):
         How far a number may be from it.
     why
         The reasoning, shown after a right answer and by `solution`.
+    letters
+        Whether the answer is the letters of several choices, such as "cab".
     """
 
     value: Any
     tolerance: float = field(default=1e-6, kw_only=True)
     why: str = field(default="", kw_only=True)
+    letters: bool = field(default=False, kw_only=True)
 
     def solution(self) -> Note:
         """Show the answer and the reasoning."""
@@ -106,13 +109,13 @@ class Question(Task):
             return NOT_STARTED
         if isinstance(answer, str):
             answer = answer.strip("(). ")  # a choice may be copied as "(b)"
-            if self._is_letters() and re.fullmatch(r"\w([ ,]+\w)+", answer):
+            if self.letters and re.fullmatch(r"\w([ ,]+\w)+", answer):
                 answer = re.sub("[ ,]", "", answer)  # and several as "b, d"
         if self._same(answer, self.value):
             return Verdict("right", self.why)
         named = (text for text, wrong in self.mistakes if self._same(answer, wrong))
         diagnosis = next(named, "") or pattern([answer], [self.value])
-        if not diagnosis and self._is_letters():
+        if not diagnosis and self.letters:
             if not (isinstance(answer, str) and len(answer) == len(self.value)):
                 diagnosis = "Give all the letters that are asked for, in one pair of quotes."
         elif not diagnosis and isinstance(self.value, str):
@@ -125,10 +128,6 @@ class Question(Task):
         if same_form(answer, self.value):
             return super()._after_error(answer, error)
         return Verdict("not yet", diagnosis="It is not the kind of value that is asked for.")
-
-    def _is_letters(self) -> bool:
-        """Whether the answer is the letters of several choices, such as "cab"."""
-        return isinstance(self.value, str) and bool(re.fullmatch("[a-h]{2,}", self.value))
 
     def _same(self, answer: Any, value: Any) -> bool:
         return agree(answer, value, 1e-12, self.tolerance)

@@ -217,6 +217,7 @@ stuck_at.mistake("Just counting which tokens are common would do better than thi
 
 what_changes = question(
     "bd",
+    letters=True,
     why="A prior adds a penalty, and a different noise gives a different loss, so both change the "
     "cost and move its minimum. Adam, the batch size and the way of finding the gradient belong to "
     "the search. On a convex cost they change only how soon we arrive.",

@@ -136,6 +136,7 @@ def troubled_runs() -> dict[str, FloatArray]:
 
 diagnosis = question(
     "dbac",
+    letters=True,
     why="Run 1 moves both parameters by the same amount, and stops once the mean error is zero, "
     "which is anywhere on the valley's floor. Run 2 swings from side to side, ever wider. Run 3 "
     "falls, but very slowly. Run 4 climbs steadily, with no swing.",

@@ -232,6 +232,7 @@ def troubled_runs(seed: int = 0) -> dict[str, FloatArray]:
 
 diagnosis = question(
     "cdab",
+    letters=True,
     why="Run 1 repeats itself in every epoch, so the order of the examples is not random. In run 2 "
     "the search works and the model overfits. Run 3 is smooth and still falling. Run 4 arrived at "
     "once, and has been on a high noise floor ever since.",

@@ -153,6 +153,7 @@ huge_penalty.mistake("That is what happens with no penalty, when only the errors
 
 remedies = question(
     "bca",
+    letters=True,
     why="The first model is poor even on its training examples, so it underfits. The second is "
     "near the floor on both sets. The third fits its examples far more closely than the noise "
     "allows, and fails on others, so it overfits.",

@@ -247,10 +247,11 @@ def test_a_wrong_value_does_not_give_away_the_right_one():
 
 
 def test_several_letters_may_be_spaced_and_a_wrong_order_is_not_a_wrong_form():
-    order = question("cab")
+    order = question("cab", letters=True)
     assert all(order.check(typed) for typed in ("c, a, b", "C A B", "(c,a,b)"))
     assert not order.check("a, b, c") and not order.check("abc").diagnosis
     assert all("all the letters" in order.check(typed).diagnosis for typed in ("c", 3))
+    assert "one of the choices" in question("bad").check("good").diagnosis
 
 
 def test_two_slips_at_once_are_both_named():
