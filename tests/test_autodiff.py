@@ -107,7 +107,7 @@ def grows_in_place(theta):
         (lambda t: losses.cost1(t).sum(), "lose its slope"),
         (lambda t: pd.DataFrame(np.eye(2)) @ t, "to_numpy"),
         (lambda t: np.arctan(t).sum(), "no rule for np.arctan"),
-        (np.linalg.norm, "no rule for np.norm"),
+        (np.linalg.norm, "no rule for np.linalg.norm"),
         (lambda t: np.sum(t, where=[True, False]), "with where="),
         (np.add.reduce, "np.add.reduce"),
         (lambda t: np.ones((2, 2, 2)) @ t, "more than two dimensions"),

@@ -30,7 +30,8 @@ class AsArray(NDArrayOperatorsMixin):
         if operation in FLAT:
             return operation(*(a.value if isinstance(a, AsArray) else a for a in inputs), **options)
         if operation not in RULES:
-            _refuse(f"np.{operation.__name__}")
+            name = f"{getattr(operation, '__module__', 'numpy')}.{operation.__name__}"
+            _refuse(name.replace("numpy.", "np."))
         if unknown := options.keys() - ({"axis", "keepdims"} if operation in TOTALS else set()):
             _refuse(f"np.{operation.__name__} with {min(unknown)}=")
         if any(isinstance(each, AsArray) and each.tape is not self.tape for each in inputs):

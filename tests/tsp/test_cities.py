@@ -40,7 +40,7 @@ def test_the_date_line_and_the_poles():
         ([0, 1, -1], "position 2 holds -1"),
         ([0, 1.5, 2], "position 1 holds 1.5"),
         ([0, 1, 2, 0], "Leave off the last"),
-        (["Rome", "Oslo", "Riga"], "text 'Rome'"),
+        (["Rome", "Oslo", "Riga"], "not by its name; got 'Rome'"),
     ],
 )
 def test_a_tour_must_be_a_permutation(tour, message):
@@ -80,3 +80,11 @@ def test_take_by_a_mask(form):
 def test_take_refuses_what_chooses_no_cities(chosen):
     with pytest.raises((ValueError, IndexError)):
         tsp.from_matrix(MATRIX).take(chosen)
+
+
+def test_names_in_place_of_indices_are_named_as_the_mistake():
+    cities = tsp.from_matrix([[0, 1], [1, 0]], names=["Bern", "Rome"])
+    with pytest.raises(ValueError, match="by its index, not by its name; got 'Rome'"):
+        tsp.length(cities, ["Rome", "Bern"])
+    with pytest.raises(ValueError, match="not by its name; got 'Bern'"):
+        cities.distance("Bern", "Rome")
