@@ -1,5 +1,7 @@
 """An explorer in a notebook: the widget that answers the view's requests for frames."""
 
+import gc
+from functools import cache
 from pathlib import Path
 from time import perf_counter
 from typing import TYPE_CHECKING, Any
@@ -24,6 +26,12 @@ def source(name: str) -> str:
     return Path(__file__).with_name(name).read_text(encoding="utf-8")
 
 
+@cache
+def _set_libraries_aside() -> None:
+    """Spare the garbage collector all that is loaded so far. Walking through it stalls a drag."""
+    gc.freeze()
+
+
 class Link(anywidget.AnyWidget):
     """Hands an explorer's description and first frame to the view, and then what it asks for."""
 
@@ -33,6 +41,7 @@ class Link(anywidget.AnyWidget):
     at: Any = traitlets.List().tag(sync=True)  # the state to open in, also after a reload
 
     def __init__(self, explorer: "Explorer") -> None:
+        _set_libraries_aside()
         self.explorer = explorer
         started = perf_counter()
         first = explorer.frame(explorer.state)
