@@ -4,6 +4,7 @@ import hashlib
 import os
 import sys
 import tempfile
+import tomllib
 from collections import Counter
 from pathlib import Path
 
@@ -18,10 +19,9 @@ from coursekit.resources import LESSONS
 from scripts.glossary import glossary
 
 WIDGET = "application/vnd.jupyter.widget-view+json"
-# How the warnings begin that Jupyter's parts give about themselves, most in their oldest versions.
-NOT_OURS = ["For consistency across implementations", "Deprecated in traitlets", "Jupyter is migr"]
+PROJECT = tomllib.loads((Path(__file__).parents[1] / "pyproject.toml").read_text(encoding="utf-8"))
 STRICT = {
-    "PYTHONWARNINGS": ",ignore:".join(["error", *NOT_OURS]),
+    "PYTHONWARNINGS": ",".join(PROJECT["tool"]["pytest"]["ini_options"]["filterwarnings"]),
     "COURSEKIT_PROGRESS": "off",
 }
 METADATA = {
