@@ -95,6 +95,8 @@ CASES = {
         drawing.untangle, nx.gnm_random_graph(5_000, 20_000, seed=0), steps=20_000
     ),
     "tsp, 200,000 cities": lambda: partial(tsp.anneal, random.random((200_000, 2)), seconds=5),
+    "tsp, 1,000,000 cities": lambda: partial(tsp.anneal, random.random((10**6, 2))),
+    "tsp, 5,000 in herds": lambda: partial(tsp.anneal, random.random((5_000, 2)), seconds=8),
     "tsp, 3,000 with one-way roads": lambda: partial(tsp.anneal, roads(3_000), seconds=4),
     "tsp, 300 in a strip": lambda: partial(tsp.anneal, random.random((300, 2)) * [100, 0.1]),
     "svm, first use": lambda: partial(kernel_fit, *labelled(1_000, 5)),
