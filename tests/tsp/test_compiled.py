@@ -46,17 +46,23 @@ def test_repair_stops_only_at_a_local_minimum(cities, moves, seed):
     assert definition.length(definition.local_search(tour, D, moves), D) == approx(run.cost)
 
 
-def test_two_long_legs_slide_along_a_row_to_its_middle():
-    # Two rows of 16 pins. The tour leaves the lower row between pins 2 and 3, and walks the whole
-    # upper one. By symmetry the best place to leave is between 7 and 8.
-    cities = as_cities([(x, y) for y in (0, 9) for x in range(16)])
-    lists = neighbours.neighbour_lists(cities, neighbours.nearest(cities, np.arange(32)))
-    tour = np.array([*range(3), *range(16, 32), *range(3, 16)])
-    for _ in range(5):
-        run = TourState(cities, tour, lists)
-        run.take_steps(32, 0, np.random.default_rng(0))
-        tour = run.best_tour
-    assert run.cost <= 14 + 15 + 15 + 2 * np.hypot(7, 9) + 1e-9
+@pytest.mark.parametrize("seed", range(5))
+def test_on_a_circuit_board_no_end_of_a_long_leg_is_better_placed_beside_its_nearest(seed):
+    rng, pins = np.random.default_rng(seed), np.arange(12)[:, None] * np.array([1, 0])
+    rows = [pins[:, :: rng.choice([1, -1])] + 60 * rng.random(2) for _ in range(20)]
+    cities = as_cities(np.concatenate(rows))
+    start, lists = search._set_up(cities, np.inf, rng)
+    tour, before, D = start.tolist(), None, tsp.distances(cities).tolist()
+    while tour != before:
+        run = TourState(cities, np.array(tour), lists)
+        run.take_steps(len(tour), 0, rng)
+        tour, before = run.best_tour.tolist(), tour
+    long = cities.legs(tour) > 4.5
+    for pin in np.array(tour)[long | np.roll(long, 1)]:
+        rest = [city for city in tour if city != pin]
+        beside = rest.index(np.argsort(D[pin])[1])
+        for place in (beside, beside + 1):
+            assert definition.length([*rest[:place], pin, *rest[place:]], D) > run.cost - 1e-6
 
 
 @pytest.mark.parametrize("cities", [CITIES, ONE_WAY])
