@@ -47,7 +47,8 @@ def test_our_bounds_accept_what_the_image_holds():
     assert {"jupyterlab", "notebook", "ipywidgets"} <= held.keys()
     for wanted in map(Requirement, project["dependencies"]):
         assert "==" not in str(wanted.specifier)
-        if version := held.get(canonicalize_name(wanted.name)):
+        applies = wanted.marker is None or wanted.marker.evaluate({"python_version": RUNTIME})
+        if applies and (version := held.get(canonicalize_name(wanted.name))):
             assert version in wanted.specifier
 
 
