@@ -79,7 +79,7 @@ def reverse_chain(roads: Roads, search: Search, anchor: int, direction: int) -> 
                 turned = cut < chain[level, CUT]
                 cut = chain[level, CUT] - 1 - cut if turned else cut
                 heading = -heading if turned else heading
-            freed = city_at(search, position[joined] - heading)
+            freed = after(search, joined, -heading)
             if cut == 1 or joined == anchor or was_cut(chain, depth, anchor, joined, end, freed):
                 continue
             left += distance(roads, joined, freed)

@@ -116,7 +116,7 @@ def wake(search: Search, city: int) -> None:
 def two_opt(roads: Roads, search: Search, a: int, b: int, c: int, d: int) -> None:
     """Where the tour reads a b … c d in either direction, replace a–b and c–d by a–c and b–d."""
     position, count = search.position, len(search.tour)
-    if city_at(search, position[a] + 1) != b:
+    if after(search, a) != b:
         a, b, c, d = d, c, b, a
     first, last = position[b], position[c]
     # Reversing all the rest gives the same tour, walked the other way. That may be less work.
