@@ -74,7 +74,8 @@ class Cities:
 
     def distance(self, a: Any, b: Any) -> FloatArray:
         """The distance from city `a` to city `b`: two indices, or arrays that broadcast."""
-        a, b = _not_names(a), _not_names(b)
+        _refuse_name(a)
+        _refuse_name(b)
         if self.matrix is not None:
             return self.matrix[a, b]
         squared = sum((axis[a] - axis[b]) ** 2 for axis in self.space.T)
@@ -117,20 +118,21 @@ def require_size(count: int, rule: Rule) -> None:
         )
 
 
-def _not_names(cities: Any) -> Any:
-    """`cities` as they are, unless the first is a name where an index belongs."""
-    for city in np.asarray(cities).flat[:1].tolist():
-        if isinstance(city, str) and not city.strip().isdigit():
-            raise ValueError(
-                f"Give each city by its index, not by its name; got {city!r}. "
-                f"Its index is list(cities.names).index({city!r})."
-            )
-    return cities
+def _refuse_name(city: object) -> None:
+    if isinstance(city, str):
+        raise ValueError(
+            f"Give each city by its index, not by its name; got {city!r}. "
+            f"Its index is list(cities.names).index({city!r})."
+        ) from None
 
 
 def as_tour(tour: ArrayLike, count: int, first: int = 0) -> IntArray:
     """`tour` as indices from 0, if it lists `count` cities numbered from `first`, once each."""
-    stops, last = vector(_not_names(tour), "The tour"), first + count - 1
+    try:
+        stops, last = vector(tour, "The tour"), first + count - 1
+    except ValueError:
+        _refuse_name(next(np.asarray(tour, dtype=object).flat, None))
+        raise
     wanted = f"A tour lists each city from {first} to {last} once"
     for place in np.flatnonzero((stops < first) | (stops > last) | (stops % 1 != 0))[:1]:
         shifted = stops.min() == first + 1 and stops.max() == last + 1

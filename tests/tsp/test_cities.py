@@ -88,3 +88,7 @@ def test_names_in_place_of_indices_are_named_as_the_mistake():
         tsp.length(cities, ["Rome", "Bern"])
     with pytest.raises(ValueError, match="not by its name; got 'Bern'"):
         cities.distance("Bern", "Rome")
+
+
+def test_indices_read_as_text_are_not_taken_for_names():
+    assert tsp.length([(0, 0), (3, 0), (3, 4)], ["0.0", "1.0", "2.0"]) == 12
